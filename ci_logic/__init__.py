@@ -1,0 +1,1 @@
+"""Conditional independence, with evidence for every answer."""

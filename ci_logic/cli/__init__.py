@@ -1,0 +1,1 @@
+"""The `ci-logic` command."""

@@ -1,0 +1,1 @@
+"""Reading and grading written derivations."""

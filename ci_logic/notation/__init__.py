@@ -1,0 +1,1 @@
+"""Statements as text, in and out."""

@@ -1,0 +1,1 @@
+"""Untrusted search. It returns plain data for the kernel to check."""

@@ -1,0 +1,1 @@
+"""Cross-checks, sweeps and the kit for testing other code."""

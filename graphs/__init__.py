@@ -1,0 +1,1 @@
+"""Graphs, separation and separators. Nothing here knows of axioms."""

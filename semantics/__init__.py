@@ -1,0 +1,1 @@
+"""Distributions, networks and the Markov check. Nothing here knows of axioms."""
