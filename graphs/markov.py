@@ -1,0 +1,125 @@
+"""The Markov statements of a graph, as (left, right, given) triples. Latent and selected marks are ignored."""
+
+from collections.abc import Iterable, Iterator
+
+from ci_logic.graphs.errors import LimitError, unknown_name
+from ci_logic.graphs.graph import Graph
+from ci_logic.graphs.nodes import Node
+from ci_logic.graphs.numbering import Numbered, followed
+
+Triple = tuple[frozenset[Node], frozenset[Node], frozenset[Node]]
+
+MARKOV_KINDS = ("ordered", "local", "pairwise")
+MAX_MARKOV_NAMES = 15_000_000
+MAX_MARKOV_DISTRICTS = 100_000
+
+# A node, the nodes that it is separated from, and the nodes that separate them.
+_Claim = tuple[int, set[int], set[int]]
+
+
+def markov_statements(graph: Graph, kind: str = "ordered") -> list[Triple]:
+    """The statements of one Markov property, without those that have an empty side.
+
+    "ordered" sets each node against its predecessors in `topological_order()`, and "local" against its
+    non-descendants, given its blanket among them: in a DAG, its parents. With bidirected edges there is one
+    statement for each blanket that an ancestral subset can give it (Richardson, 2003). "pairwise" has one
+    statement for each pair that can be separated.
+
+    >>> markov_statements(Graph([("a", "b"), ("b", "c")]))
+    [(frozenset({'c'}), frozenset({'a'}), frozenset({'b'}))]
+    """
+    if kind not in MARKOV_KINDS:
+        raise unknown_name("kind of Markov statement", kind, MARKOV_KINDS)
+    graph = graph.oriented()
+    numbered = graph.numbered
+    scopes = _non_descendants(graph) if kind == "local" else _predecessors(graph)
+    claims = _pairwise(graph, scopes) if kind == "pairwise" else _blankets(numbered, scopes)
+    statements = []
+    names = 0
+    for node, right, given in claims:
+        names += 1 + len(right) + len(given)
+        if names > MAX_MARKOV_NAMES:
+            raise LimitError(
+                f"the {kind} Markov statements of this graph pass the limit of {MAX_MARKOV_NAMES:,} names "
+                "in all; ask about chosen statements with separated_many"
+            )
+        if right:
+            statements.append((numbered.names((node,)), numbered.names(right), numbered.names(given)))
+    return statements
+
+
+def _predecessors(graph: Graph) -> Iterator[tuple[int, set[int]]]:
+    """Each node with itself and all before it. The nodes with undirected edges share first place."""
+    scope = {v for v, row in enumerate(graph.numbered.neighbours) if row}
+    for node in graph.numbered.numbers(list(graph.topological_order())):
+        scope.add(node)
+        yield node, scope
+
+
+def _non_descendants(graph: Graph) -> Iterator[tuple[int, set[int]]]:
+    children = graph.numbered.children
+    everything = set(range(len(graph)))
+    for node in graph.numbered.numbers(list(graph.topological_order())):
+        yield node, everything - followed(children[node], children)
+
+
+def _blankets(graph: Numbered, scopes: Iterable[tuple[int, set[int]]]) -> Iterator[_Claim]:
+    spare = MAX_MARKOV_DISTRICTS
+    for node, scope in scopes:
+        spare += 1
+        for district, ancestral in _districts(graph, node, scope):
+            spare -= 1
+            if spare < 0:
+                raise LimitError(
+                    f"the bidirected edges give more than the limit of {MAX_MARKOV_DISTRICTS:,} Markov blankets; "
+                    "use kind='pairwise', or replace them with latent parents"
+                )
+            blanket = district.union(graph.neighbours[node], *(graph.parents[v] for v in district))
+            yield node, ancestral - blanket, blanket - {node}
+
+
+def _districts(graph: Numbered, node: int, scope: set[int]) -> Iterator[tuple[set[int], set[int]]]:
+    """Each district that `node` has in some ancestral subset of the scope, with the largest such subset.
+
+    The district grows outward. Each spouse met is kept, with its ancestors, and a branch is left for later in
+    which it is dropped, with its descendants.
+    """
+    if not graph.spouses[node]:
+        yield {node}, scope
+        return
+    adjacent = {node, *graph.parents[node], *graph.spouses[node]}
+    branches: list[tuple[set[int], list[int], list[int]]] = [(scope, [], [node])]
+    while branches:
+        ancestral, dropped, kept = branches.pop()
+        ancestral = ancestral - followed(dropped, graph.children)
+        if ancestral <= adjacent:  # nothing is left to be separated from, here or in any subset
+            continue
+        needed = followed(kept, graph.parents)
+        district, queue = {node}, [node]
+        for member in queue:
+            for spouse in graph.spouses[member]:
+                if spouse in ancestral and spouse not in district:
+                    if spouse not in needed:
+                        branches.append((ancestral, [spouse], kept))
+                        kept = [*kept, spouse]
+                        needed |= followed((spouse,), graph.parents)
+                    district.add(spouse)
+                    queue.append(spouse)
+        yield district, ancestral
+
+
+def _pairwise(graph: Graph, scopes: Iterable[tuple[int, set[int]]]) -> Iterator[_Claim]:
+    """Each pair given the rest of the later node's scope, or its anterior set where colliders could spoil that."""
+    numbered = graph.numbered
+    for node, scope in scopes:
+        if graph.kind == "undirected":
+            scope = set(range(len(graph)))
+        adjacent = {node, *numbered.parents[node], *numbered.spouses[node], *numbered.neighbours[node]}
+        for other in sorted(scope - adjacent):
+            if other > node and (graph.kind == "undirected" or numbered.neighbours[node]):
+                continue
+            given = (numbered.anterior((node, other)) if graph.bidirected else scope) - {node, other}
+            if not graph.bidirected or graph.separated(
+                *([graph.nodes[v] for v in group] for group in ((node,), (other,), given))
+            ):
+                yield node, {other}, given
