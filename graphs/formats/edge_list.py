@@ -1,0 +1,92 @@
+"""Edge lists in CSV: two columns of nodes, and perhaps one that gives the kind of each edge."""
+
+import re
+
+from ci_logic.graphs.errors import shown
+from ci_logic.graphs.formats import marks
+from ci_logic.graphs.formats.delimited import Row, Sheet
+from ci_logic.graphs.formats.draft import GraphDraft
+from ci_logic.graphs.graph import Graph
+
+_NOUN = r"(?:node|variable|var|vertex|name|id|gene)?"
+_COLUMN_PAIRS = [
+    (re.compile(f"{_NOUN}(?:{first}){_NOUN}"), re.compile(f"{_NOUN}(?:{second}){_NOUN}"))
+    for first, second in [
+        ("from", "to"),
+        ("source|src|origin", "target|dst|dest|destination|sink|tgt"),
+        ("cause", "effect"),
+        ("parent", "child"),
+        ("tail", "head"),
+        ("start", "end"),
+        ("regulator|tf", "target"),
+        ("(?:variable|var|node|vertex|gene)[1a]", "(?:variable|var|node|vertex|gene)[2b]"),
+    ]
+]
+_ROWS_SEARCHED = 10
+_UNSTATED = ("", "")
+# A spreadsheet would run a cell that starts with one of these, so it is written after an apostrophe.
+_NEEDS_GUARD = re.compile(r"'*[=+\-@]")
+
+
+def guarded(name: str) -> str:
+    return "'" + name if _NEEDS_GUARD.match(name) else name
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _NEEDS_GUARD.match(cell) else cell
+
+
+def node_columns(header: Row) -> tuple[int, int] | None:
+    """The columns that a header names as the start and the end of an edge."""
+    words = [marks.plain_word(cell) for cell in header.cells]
+    for pair in _COLUMN_PAIRS:
+        first, second = ([i for i, word in enumerate(words) if name.fullmatch(word)] for name in pair)
+        if len(first) == len(second) == 1:
+            return first[0], second[0]
+    return (words.index("v"), words.index("w")) if {"v", "w", "e", "x"} <= set(words) else None  # dagitty
+
+
+def parse_edge_list(sheet: Sheet) -> Graph:
+    draft = GraphDraft(sheet.source)
+    header, rows, (first, second) = _layout(sheet, draft)
+    has_marks = False
+    for line, cells in rows:
+        a, b = _unguarded(cells[first]), _unguarded(cells[second])
+        if (cells[first], cells[second]) == (header[first], header[second]):
+            continue  # the header again, where two files were joined
+        others = {key: cells[i] for i, key in enumerate(header) if i not in (first, second) and cells[i]}
+        if a and b:
+            ends = draft.stated_ends(others, _UNSTATED, line)
+            has_marks |= ends != _UNSTATED
+            draft.edge(a, (ends[0] or marks.TAIL, ends[1] or marks.ARROW), b, line)
+        elif a and others.get("type", "").lower() == "node":
+            draft.nodes[a] = None
+        else:
+            cause = f"an edge needs two nodes, but the row is {shown(cells, 80)}; for a node without edges, "
+            raise draft.error(line, cause + "put 'node' in a column called type")
+    if not has_marks and marks.plain_word(header[first]) == "from":  # how bnlearn lists an undirected arc
+        draft.merge_opposite_arrows(marks.UNDIRECTED)
+    return draft.graph()
+
+
+def _layout(sheet: Sheet, draft: GraphDraft) -> tuple[list[str], list[Row], tuple[int, int]]:
+    """The names of the columns, the rows of edges, and the two columns of nodes."""
+    rows = [sheet.header, *sheet.rows]
+    for index, row in enumerate(rows[:_ROWS_SEARCHED]):
+        if columns := node_columns(row):
+            header, body = [cell.lower() for cell in row.cells], rows[index + 1 :]
+            overhanging = [line for line, cells in body if cells[-1] and not header[-1]]
+            if overhanging:
+                raise draft.error(overhanging[0], "more cells than the header has; name every column")
+            header[columns[0]], header[columns[1]] = row.cells[columns[0]], row.cells[columns[1]]
+            return header, body, columns
+    if len(sheet.header.cells) == 3 and all(marks.ends_of(row.cells[1]) for row in sheet.rows):
+        if marks.ends_of(sheet.header.cells[1]):
+            return ["", "arrow", ""], rows, (0, 2)
+        if sheet.rows:
+            return ["", "arrow", ""], sheet.rows, (0, 2)
+    cause = (
+        f"cannot tell what the row {shown(sheet.header.cells, 80)} heads. An edge list starts with a header "
+        "such as 'from,to'; an adjacency matrix has a row of names and then one row of numbers for each"
+    )
+    raise draft.error(sheet.header.line, cause)

@@ -1,0 +1,57 @@
+"""XDSL, the format of GeNIe and SMILE."""
+
+from functools import partial
+
+from ci_logic.graphs.errors import shown, unknown_name
+from ci_logic.graphs.formats.draft import point
+from ci_logic.graphs.formats.xml_tree import Element
+from ci_logic.semantics.formats.draft import Cells, NetworkDraft, number_texts
+
+_DIAGRAM_KINDS = {"decision": "decision", "list": "decision", "utility": "utility", "mau": "utility"}
+_UNSUPPORTED = {"noisymax": "noisy-MAX", "noisyadder": "noisy-adder", "equation": "continuous (equation)"}
+
+
+def parse_xdsl(root: Element, source: str) -> NetworkDraft:
+    draft = NetworkDraft(source)
+    for dynamic in root.all("dynamic"):
+        if dynamic.children:
+            raise draft.error(dynamic.line, "dynamic networks are not supported; unroll it in GeNIe first")
+    nodes = [node for group in root.all("nodes") for node in group.children]
+    for node in nodes:
+        name = node.attributes.get("id", "")
+        if node.tag in _DIAGRAM_KINDS:
+            raise draft.influence_diagram(name, _DIAGRAM_KINDS[node.tag], node.line)
+        if node.tag not in ("cpt", "deterministic"):
+            draft.unsupported(name, _UNSUPPORTED.get(node.tag, shown(node.tag)), node.line)
+        draft.variable(name, _states(node), node.line)
+    for node in nodes:
+        name = node.attributes["id"]
+        draft.table(name, " ".join(node.texts("parents")).split(), node.line, partial(_cells, draft, node))
+    for extensions in root.all("extensions"):
+        for element in extensions.descendants():
+            box = " ".join(element.texts("position")).split()
+            if element.tag == "node" and element.attributes.get("id") in draft.nodes and len(box) == 4:
+                draft.positions[element.attributes["id"]] = point(*box[:2])
+    return draft
+
+
+def _states(node: Element) -> list[str]:
+    """States given by intervals or points have no identifiers, and are numbered."""
+    return [state.attributes.get("id") or str(number) for number, state in enumerate(node.all("state"))]
+
+
+def _cells(draft: NetworkDraft, node: Element) -> Cells:
+    if node.tag == "cpt":
+        return Cells(number_texts(" ".join(node.texts("probabilities"))))
+    name = node.attributes["id"]
+    numbers = {state: number for number, state in enumerate(draft.states[name])}
+    results = " ".join(node.texts("resultingstates")).split()
+    if len(results) != draft.height(name):
+        cause = f"{shown(name)} has {len(results)} resulting states; expected {draft.height(name)}"
+        raise draft.error(node.line, cause)
+    texts = ["0"] * (len(results) * len(numbers))
+    for row, state in enumerate(results):
+        if state not in numbers:
+            raise draft.relocated(unknown_name(f"state of {shown(name)}:", state, numbers), node.line)
+        texts[row * len(numbers) + numbers[state]] = "1"
+    return Cells(texts)
