@@ -52,15 +52,14 @@ def parse_edge_list(sheet: Sheet) -> Graph:
     has_marks = False
     for line, cells in rows:
         a, b = _unguarded(cells[first]), _unguarded(cells[second])
-        if (cells[first], cells[second]) == (header[first], header[second]):
-            continue  # the header again, where two files were joined
         others = {key: cells[i] for i, key in enumerate(header) if i not in (first, second) and cells[i]}
         if a and b:
             ends = draft.stated_ends(others, _UNSTATED, line)
             has_marks |= ends != _UNSTATED
             draft.edge(a, (ends[0] or marks.TAIL, ends[1] or marks.ARROW), b, line)
-        elif a and others.get("type", "").lower() == "node":
+        elif a and (kind := others.get("type", "").lower()) in ("node", "latent", "selected"):
             draft.nodes[a] = None
+            draft.describe(a, {kind: ""})
         else:
             cause = f"an edge needs two nodes, but the row is {shown(cells, 80)}; for a node without edges, "
             raise draft.error(line, cause + "put 'node' in a column called type")
@@ -78,7 +77,6 @@ def _layout(sheet: Sheet, draft: GraphDraft) -> tuple[list[str], list[Row], tupl
             overhanging = [line for line, cells in body if cells[-1] and not header[-1]]
             if overhanging:
                 raise draft.error(overhanging[0], "more cells than the header has; name every column")
-            header[columns[0]], header[columns[1]] = row.cells[columns[0]], row.cells[columns[1]]
             return header, body, columns
     if len(sheet.header.cells) == 3 and all(marks.ends_of(row.cells[1]) for row in sheet.rows):
         if marks.ends_of(sheet.header.cells[1]):
