@@ -1,0 +1,3 @@
+from ci_logic.cli.main import main
+
+main()

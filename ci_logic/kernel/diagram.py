@@ -1,0 +1,102 @@
+"""A graph as a premise or as a model, with the kernel's own reading of it."""
+
+from collections import defaultdict
+from collections.abc import Container, Hashable, Iterable, Mapping
+
+from ci_logic.kernel.claims import Rejected, Triple
+
+Edge = tuple[Hashable, Hashable]
+
+
+class Diagram:
+    """`nodes` lists parents before children, and no arrowhead meets an undirected edge."""
+
+    def __init__(
+        self,
+        nodes: Iterable[Hashable],
+        directed: Iterable[Edge] = (),
+        bidirected: Iterable[Edge] = (),
+        undirected: Iterable[Edge] = (),
+    ) -> None:
+        self.nodes, self.directed = tuple(nodes), tuple(directed)
+        self.bidirected, self.undirected = tuple(bidirected), tuple(undirected)
+        self.place = {node: place for place, node in enumerate(self.nodes)}
+        for a, b in self.directed + self.bidirected + self.undirected:
+            if a == b or a not in self.place or b not in self.place:
+                raise Rejected(f"the edge from {a!r} to {b!r} does not join two nodes of the graph")
+        if any(self.place[a] > self.place[b] for a, b in self.directed):
+            raise Rejected("the graph's nodes must list parents before children")
+        self.children = _adjacent(self.directed)
+        self.parents = _adjacent((b, a) for a, b in self.directed)
+        self.spouses = _adjacent([*self.bidirected, *((b, a) for a, b in self.bidirected)])
+        self.neighbours = _adjacent([*self.undirected, *((b, a) for a, b in self.undirected)])
+        if any(map(self.has_arrowhead, self.neighbours)):
+            raise Rejected("an arrowhead meets an undirected edge")
+
+    def has_arrowhead(self, node: Hashable) -> bool:
+        return bool(self.parents[node] or self.spouses[node])
+
+    def contains(self, other: "Diagram") -> bool:
+        """Whether all of the other's edges are here. Then it has every separation that this graph has."""
+        return (
+            all(b in self.children[a] for a, b in other.directed)
+            and all(b in self.spouses[a] for a, b in other.bidirected)
+            and all(b in self.neighbours[a] for a, b in other.undirected)
+        )
+
+    def separates(self, statement: Triple) -> bool:
+        """No walk from left to right has all its colliders, and nothing else, in the conditioning set."""
+        seen = {(node, False) for node in statement.left.intersection(self.place)}
+        pending = list(seen)
+        while pending:
+            node, came_by_head = pending.pop()
+            steps = []
+            if node not in statement.given:
+                steps += [(n, True) for n in self.children[node]] + [
+                    (n, False) for n in self.neighbours[node]
+                ]
+            if came_by_head == (node in statement.given):
+                steps += [(n, False) for n in self.parents[node]] + [(n, True) for n in self.spouses[node]]
+            pending += set(steps) - seen
+            seen.update(steps)
+        return not any(node in statement.right for node, _ in seen)
+
+    def assumes(self, statement: Triple) -> bool:
+        """Whether the statement is part of the graph's Markov condition."""
+        x, y, z = statement
+        if not self.place.keys() >= (everything := x.union(y, z)):
+            return False
+        if self.undirected and not any(map(self.has_arrowhead, everything)):
+            if all(n in x or n in z for node in x for n in self.neighbours[node]):
+                return True
+        if len(x) != 1:
+            return False
+        [node] = x
+        if self.neighbours[node] or max(map(self.place.__getitem__, everything)) != self.place[node]:
+            return False
+        # The node is the last of an ancestral set, and `z` must hold its blanket there: its district, and
+        # the district's parents.
+        district = reachable(x, self.spouses, z)
+        left_out = {spouse for member in district for spouse in self.spouses[member]} - district
+        if left_out and not left_out.isdisjoint(reachable(everything, self.parents, self.place)):
+            return False
+        return all(self.parents[member] <= z for member in district)
+
+
+def _adjacent(edges: Iterable[Edge]) -> defaultdict[Hashable, set[Hashable]]:
+    adjacent: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+    for a, b in edges:
+        adjacent[a].add(b)
+    return adjacent
+
+
+def reachable(
+    start: Iterable[Hashable], step: Mapping[Hashable, set[Hashable]], within: Container[Hashable]
+) -> set[Hashable]:
+    reached = set(start)
+    pending = list(reached)
+    while pending:
+        new = [node for node in step[pending.pop()] if node in within and node not in reached]
+        reached.update(new)
+        pending += new
+    return reached

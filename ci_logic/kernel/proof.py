@@ -1,0 +1,105 @@
+"""Replaying a proof, step by step."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ci_logic.kernel import rules
+from ci_logic.kernel.axioms import EXTRAS, Axioms, is_instance
+from ci_logic.kernel.claims import Claim, Determined, Either, Not, Rejected, Triple, options, well_formed
+from ci_logic.kernel.question import Question
+from ci_logic.kernel.shannon import Identity, check_identity
+
+
+class Step(NamedTuple):
+    statement: Claim
+    rule: str
+    sources: tuple[int, ...] = ()  # step numbers, from 1
+    identity: Identity | None = None  # for the rule "shannon"
+
+
+_ANY = (Triple, Not, Either)
+# Each rule, with the kinds of claim that it cites and concludes.
+SIGNATURES: dict[str, tuple[Callable[..., bool], tuple[type | tuple[type, ...], ...]]] = {
+    "symmetry": (rules.symmetry, (Triple, Triple)),
+    "decomposition": (rules.decomposition, (Triple, Triple)),
+    "weak union": (rules.weak_union, (Triple, Triple)),
+    "contraction": (rules.contraction, (Triple, Triple, Triple)),
+    "intersection": (rules.intersection, (Triple, Triple, Triple)),
+    "composition": (rules.composition, (Triple, Triple, Triple)),
+    "weak transitivity": (rules.weak_transitivity, (Triple, Triple, Either)),
+    "function": (rules.function, (Determined, Triple)),
+    "or introduction": (rules.or_introduction, (_ANY, _ANY)),
+    "contradiction": (rules.contradiction, ((Triple, Not), _ANY, _ANY)),
+}
+
+
+def follows(rule: str, cited: Sequence[Claim], claim: Claim, axioms: Axioms) -> bool:
+    """Whether the claim comes from the cited claims, in this order, by one use of an allowed rule."""
+    if rule in SIGNATURES:
+        one_use, kinds = SIGNATURES[rule]
+        claims = [*cited, claim]
+        allowed = rule not in EXTRAS or rule in axioms.extras
+        return (
+            allowed and len(claims) == len(kinds) and all(map(isinstance, claims, kinds)) and one_use(*claims)
+        )
+    if rule == "elimination":
+        denials = list(cited[1:])
+        literal = all(isinstance(denial, Triple | Not) for denial in denials)
+        return bool(cited) and literal and rules.elimination(cited[0], denials, claim)
+    if rule == "cases":
+        return len(cited) % 2 == 1 and rules.cases(cited[0], list(cited[1::2]), list(cited[2::2]), claim)
+    triples = [c for c in (*cited, *options(claim)) if isinstance(c, Triple)]
+    return len(triples) == len(cited) + len(options(claim)) and any(
+        own.name == rule and is_instance(own, triples[: len(cited)], triples[len(cited) :])
+        for own in axioms.own
+    )
+
+
+def discharged(rule: str, sources: Sequence[int]) -> list[tuple[int, int]]:
+    """The suppositions that a step closes, each with the step in which it may have been used."""
+    pairs = {"cases": sources[1:], "contradiction": sources}.get(rule, ())
+    return list(zip(pairs[::2], pairs[1::2], strict=True))
+
+
+def replay(steps: Sequence[Step], question: Question) -> None:
+    """Raise `Rejected`, naming the first bad step, unless the steps prove the goal."""
+    premises = set(question.premises)
+    rests_on: dict[int, frozenset[int]] = {}  # the open suppositions of each step
+    for number, step in enumerate(steps, 1):
+        try:
+            _check(step, steps, number, question, premises)
+        except Rejected as fault:
+            raise Rejected(f"step {number}: {fault}") from None
+        if closed := discharged(step.rule, step.sources):
+            split = [rests_on[step.sources[0]]] if step.rule == "cases" else []
+            parts = split + [rests_on[end] - {supposition} for supposition, end in closed]
+        else:
+            parts = [rests_on[source] for source in step.sources]
+        rests_on[number] = frozenset({number} if step.rule == "supposition" else ()).union(*parts)
+    if not steps or steps[-1].statement != question.goal:
+        raise Rejected(f"step {len(steps)}: the proof does not end in the goal")
+    if still_open := rests_on[len(steps)]:
+        raise Rejected(f"step {min(still_open)}: this supposition is never closed")
+
+
+def _check(step: Step, steps: Sequence[Step], number: int, question: Question, premises: set[Claim]) -> None:
+    claim, rule, sources, identity = step
+    if not well_formed(claim):
+        raise Rejected("a side is empty, or the sets overlap")
+    if not all(1 <= source < number for source in sources):
+        raise Rejected("it cites a step that does not come before it")
+    cited = [steps[source - 1].statement for source in sources]
+    if rule in ("assumption", "supposition") and sources:
+        raise Rejected(f"the rule {rule!r} cites no steps")
+    if rule == "assumption":
+        graph = question.graph
+        if claim not in premises and not (graph and isinstance(claim, Triple) and graph.assumes(claim)):
+            raise Rejected("it is not one of the premises")
+    elif rule == "shannon" and identity:
+        check_identity(identity, claim, set(cited), question.over)
+    elif rule in EXTRAS and rule not in question.axioms.extras:
+        raise Rejected(f"{rule} is not among the axioms")
+    elif rule != "supposition" and not follows(rule, cited, claim, question.axioms):
+        raise Rejected(f"it is not one use of {rule!r} on steps {list(sources)}")
+    if any(steps[supposition - 1].rule != "supposition" for supposition, _ in discharged(rule, sources)):
+        raise Rejected("it closes a step that is not a supposition")

@@ -1,0 +1,128 @@
+"""Claims as ASCII, Unicode, Markdown and LaTeX. ASCII and Unicode parse back to the same claim."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ci_logic.graphs.nodes import node_order
+from ci_logic.kernel.claims import Claim, Determined, Either, Not, variables_of
+from ci_logic.notation.runs import run_together
+from ci_logic.notation.tokens import GREEK, RESERVED
+
+_BARE = re.compile(r"[^\W_]\w*(?:\.\w+)*(?:\([^\W_]+(?:,[^\W_]+)*\))?'*")
+_INDEXED = re.compile(r"([A-Za-z])(?:_([A-Za-z0-9]+))?(\([A-Za-z0-9,]+\))?")
+_GREEK_MACROS = {letter: macro for macro, letter in GREEK.items()}
+_LATEX_TEXT = {character: "\\" + character for character in "#$%&_{} "} | {
+    "\\": r"\textbackslash{}",
+    "^": r"\textasciicircum{}",
+    "~": r"\textasciitilde{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    '"': r"\texttt{\char34}",
+    "-": "{-}",
+    "`": "{`}",
+    "'": "{'}",
+}
+
+
+def _escaped(character: str) -> str:
+    if character.isprintable():
+        return character
+    return f"\\u{ord(character):04x}" if ord(character) < 0x10000 else f"\\U{ord(character):08x}"
+
+
+def quoted(text: str) -> str:
+    return '"' + "".join(map(_escaped, text.replace("\\", "\\\\").replace('"', '\\"'))) + '"'
+
+
+def plain_name(text: str) -> str:
+    """A name, in quotes only if it would not be read back without them."""
+    return text if _BARE.fullmatch(text) and not RESERVED.match(text) else quoted(text)
+
+
+def latex_text(text: str) -> str:
+    """Any text, safe in LaTeX's text mode. What pdfLaTeX has no glyph for appears as its code point."""
+    return "".join(map(_latex_character, text))
+
+
+def _latex_character(character: str) -> str:
+    if character in _GREEK_MACROS:
+        return rf"\ensuremath{{\{_GREEK_MACROS[character]}}}"
+    base, *accents = unicodedata.normalize("NFD", character)
+    if (
+        base.isascii() and base.isprintable() and set(accents) <= set("̧̀́̂̃̈") and ord(character) < 0x100
+    ) or character in "ßæÆøØåÅ":
+        return _LATEX_TEXT.get(character, character)
+    return f"[U+{ord(character):04X}]"
+
+
+def latex_name(text: str) -> str:
+    if indexed := _INDEXED.fullmatch(text):
+        letter, index, arguments = indexed.groups()
+        return letter + (f"_{{{index}}}" if index else "") + (arguments or "")
+    return rf"\text{{{latex_text(text)}}}"
+
+
+def markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#!@:]", r"\\\g<0>", text)
+
+
+class Style(NamedTuple):
+    name: Callable[[str], str]
+    independent: str
+    dependent: str
+    bar: str
+    either: str
+    contradiction: str
+
+
+ASCII = Style(plain_name, "{} _||_ {}", "not {} _||_ {}", " | ", " or ", "contradiction")
+UNICODE = ASCII._replace(independent="{} ⫫ {}", dependent="not {} ⫫ {}")
+LATEX = Style(
+    latex_name,
+    r"{} \perp\!\!\!\perp {}",
+    r"{} \not\perp\!\!\!\perp {}",
+    r" \mid ",
+    r" \quad\text{ or }\quad ",
+    r"\text{contradiction}",
+)
+
+
+@lru_cache(maxsize=1 << 16, typed=True)
+def _spelling(variable: Hashable, name: Callable[[str], str]) -> str:
+    return name(str(variable))
+
+
+_order = lru_cache(maxsize=1 << 16, typed=True)(node_order)
+
+
+def names(variables: Iterable[Hashable], style: Style = ASCII) -> str:
+    return ", ".join([_spelling(variable, style.name) for variable in sorted(variables, key=_order)])
+
+
+def write(claim: Claim, style: Style = ASCII) -> str:
+    """A claim in a setting where every name is known to be whole, such as a certificate."""
+    if isinstance(claim, Either):
+        return style.either.join(write(option, style) for option in claim.options) or style.contradiction
+    if isinstance(claim, Determined):
+        return f"{names([claim.target], style)} = f({names(claim.arguments, style)})"
+    form, (x, y, z) = (
+        (style.dependent, claim.statement) if isinstance(claim, Not) else (style.independent, claim)
+    )
+    return form.format(names(x, style), names(y, style)) + (style.bar + names(z, style) if z else "")
+
+
+def among(variables: Collection[Hashable], style: Style = ASCII) -> Style:
+    """The style that also quotes `BC` where `B` and `C` are variables too."""
+    texts = set(map(str, variables))
+    if runs := set(run_together(texts, texts)):
+        return style._replace(name=lambda text: quoted(text) if text in runs else plain_name(text))
+    return style
+
+
+def readable(claim: Claim, style: Style = ASCII) -> str:
+    """A claim standing alone."""
+    return write(claim, among(variables_of(claim), style))
