@@ -16,6 +16,7 @@ Array = NDArray[Any]
 
 MAX_DIGITS = 4_000
 MAX_EXPONENT = 1_000
+MAX_TABLE_BYTES = 1536 << 20
 ROW_SLACK = Fraction(1, 50)
 INT64_BOUND = 1 << 63
 
@@ -81,9 +82,6 @@ def common_multiple(integers: Collection[int], uses: int) -> int:
         multiple = math.lcm(multiple, integer)
         check_memory(uses * multiple.bit_length() // 8, "writing these fractions over one denominator")
     return multiple
-
-
-MAX_TABLE_BYTES = 1 << 30
 
 
 def check_memory(size: int, work: str, budget: int = MAX_TABLE_BYTES) -> None:

@@ -1,0 +1,199 @@
+"""A joint distribution, given cell by cell."""
+
+import math
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ci_logic.graphs.errors import InputError, shown
+from ci_logic.graphs.nodes import as_nodes
+from ci_logic.semantics.dense import DenseTable
+from ci_logic.semantics.display import Block, Grid, assignment, counted, short
+from ci_logic.semantics.model import Model, States, as_mapping, distinct, named_states
+from ci_logic.semantics.numbers import Array, row_sums
+from ci_logic.semantics.sparse import MAX_AXES, SparseTable, filled
+from ci_logic.semantics.tables import Difference, Table, Variables
+from ci_logic.semantics.weights import (
+    TOLERANCE,
+    CellName,
+    as_array,
+    as_weights,
+    check_sums,
+    quotient,
+    tolerance_for,
+)
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LARGEST_COPIED_ARRAY = 1 << 24
+_FEW_ROWS = 128  # up to here, a loop over the rows beats the overhead of numpy
+_CELLS_PER_ROW = 8  # an array wins as long as at least one cell in this many has mass
+
+
+class Distribution(Model):
+    """A joint distribution: the variables, and the probability of each tuple of their states.
+
+    Probabilities are ints, Fractions, text or sympy expressions, which give exact answers, or floats, which
+    are compared with a relative `tolerance`. Tuples left out have probability zero. A total that misses 1 by
+    at most 0.02 is normalised, with a note; with `normalise=True`, so are counts or any other weights.
+
+    >>> p = Distribution(["A", "B"], {(0, 0): "1/2", (1, 1): "1/2"})
+    >>> p.witness("A", "B")
+    P(A=0 | B=0) = 1, but P(A=0) = 1/2
+
+    A query takes a few passes over the rows, however many cells are empty.
+    """
+
+    table: Table
+
+    def __init__(
+        self,
+        variables: Iterable[Hashable],
+        probabilities: Mapping[Any, Any],
+        *,
+        normalise: bool = False,
+        tolerance: float | None = None,
+    ) -> None:
+        names = distinct(variables, "the variables")
+        keys = _keys(names, as_mapping(probabilities, "probabilities", "{(0, 0): '1/2', (1, 1): '1/2'}"))
+        values = np.fromiter(probabilities.values(), object, len(keys))
+        weights, notes = _checked(values, lambda index: _cell_name(names, keys[index[0]]), normalise)
+        table, states = tabulated(names, keys, weights)
+        self._fill(table, states, notes, tolerance_for([], tolerance))
+
+    @classmethod
+    def from_array(
+        cls,
+        array: Any,
+        variables: Iterable[Hashable],
+        states: Mapping[Any, Iterable[Hashable]] | None = None,
+        *,
+        normalise: bool = False,
+        tolerance: float | None = None,
+    ) -> "Distribution":
+        """The distribution whose array has one axis for each variable. An integer array holds counts.
+
+        A float64 array of more than 2**24 cells is shared, not copied: do not change it afterwards.
+
+        >>> Distribution.from_array(np.array([[1, 3], [2, 6]]), ["A", "B"]).independent("A", "B")
+        True
+        """
+        names, values = distinct(variables, "the variables"), as_array(array, "the array")
+        if values.ndim != len(names) or not values.size:
+            raise InputError(
+                f"the array has shape {values.shape}; expected one axis, not empty, for each of the "
+                f"{counted(len(names), 'variable')} {shown(list(names))}"
+            )
+        named = named_states(dict(zip(names, values.shape, strict=True)), states)
+
+        def name(index: tuple[int, ...]) -> str:
+            return _cell_name(names, [named[v][state] for v, state in zip(names, index, strict=True)])
+
+        weights, notes = _checked(values, name, normalise or values.dtype.kind in "iu")
+        if weights.size <= LARGEST_COPIED_ARRAY and np.may_share_memory(weights, values):
+            weights = weights.copy()
+        return cls.from_table(DenseTable(names, weights), named, notes, tolerance_for([values], tolerance))
+
+    @classmethod
+    def from_table(
+        cls, table: Table, states: States, notes: Iterable[str] = (), tolerance: float = TOLERANCE
+    ) -> "Distribution":
+        """Wrap weights that this package computed. Nothing is checked."""
+        distribution = cls.__new__(cls)
+        distribution._fill(table, states, notes, tolerance)
+        return distribution
+
+    def _fill(self, table: Table, states: States, notes: Iterable[str], tolerance: float) -> None:
+        self.table, self.kind, self.notes, self.tolerance = table, table.kind, tuple(notes), tolerance
+        self.states = {variable: states[variable] for variable in table.sizes}
+
+    def rows(self) -> Iterator[tuple[tuple[Hashable, ...], Any]]:
+        """Each tuple of states that has mass, with its probability."""
+        total, states = self.table.total(), list(self.states.values())
+        for cell, weight in self.table.rows():
+            yield tuple(map(tuple.__getitem__, states, cell)), quotient(weight, total)
+
+    def marginal(self, variables: Any) -> "Distribution":
+        """The distribution of some of the variables, in the order given."""
+        kept = as_nodes(variables, self.states, "variable")
+        table = self.table.marginal(set(kept)).reordered(kept)
+        return Distribution.from_table(table, self.states, self.notes, self.tolerance)
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """One row for each tuple of states that has mass; the last column is `probability`. Needs pandas."""
+        import pandas as pd
+
+        rows = [(*states, probability) for states, probability in self.rows()]
+        return pd.DataFrame(rows, columns=pd.Index([*self.variables, "probability"], tupleize_cols=False))
+
+    def __eq__(self, other: object) -> bool:
+        """Equal distributions have the same variables, in the same order, and the same rows."""
+        if not isinstance(other, Distribution):
+            return NotImplemented
+        return self.variables == other.variables and dict(self.rows()) == dict(other.rows())
+
+    def __hash__(self) -> int:
+        return hash(self.variables)
+
+    def _difference(self, x: Variables, y: Variables, z: Variables) -> Difference | None:
+        return self.table.difference(x, y, z, self.tolerance) if x and y else None
+
+    def _blocks(self) -> Iterator[Block]:
+        yield f"Distribution of {counted(len(self.states), 'variable')}, {self.kind}"
+        rows = ([*map(str, states), short(probability)] for states, probability in self.rows())
+        yield Grid([*map(str, self.variables), "probability"], rows, self.table.count_rows())
+        yield from (f"note: {note}" for note in self.notes)
+
+
+def tabulated(
+    variables: Variables, keys: Sequence[Sequence[Hashable]], weights: Array
+) -> tuple[Table, States]:
+    """The table, dense or sparse as suits it, that gives these weights to these distinct tuples of states."""
+    states, columns = {}, []
+    for variable, column in zip(variables, zip(*keys, strict=True), strict=True):
+        seen: list[Any] = list(dict.fromkeys(column))
+        if all(isinstance(state, int | np.integer) for state in seen):
+            seen.sort()
+        states[variable] = tuple(seen)
+        columns.append(list(map({state: number for number, state in enumerate(seen)}.__getitem__, column)))
+    sizes = {variable: len(seen) for variable, seen in states.items()}
+    full = math.prod(sizes.values()) <= _CELLS_PER_ROW * len(keys)
+    if full and len(keys) > _FEW_ROWS and len(sizes) <= MAX_AXES:
+        return DenseTable(sizes, filled(tuple(sizes.values()), np.array(columns).T, weights)), states
+    cells = zip(*columns, strict=True) if columns else [()]
+    return SparseTable.from_cells(sizes, cells, weights.tolist()), states
+
+
+def _cell_name(variables: Variables, states: Sequence[Hashable]) -> str:
+    return f"the probability of {shown(assignment(dict(zip(variables, states, strict=True))), 200)}"
+
+
+def _keys(variables: Variables, probabilities: Mapping[Any, Any]) -> list[tuple[Hashable, ...]]:
+    keys = list(probabilities)
+    if not keys:
+        raise InputError("no probabilities were given; expected at least one tuple of states")
+    if len(variables) == 1 and not any(isinstance(key, tuple) for key in keys):
+        return [(key,) for key in keys]
+    for key in keys:
+        if not isinstance(key, tuple) or len(key) != len(variables):
+            raise InputError(
+                f"the key {shown(key)} is not a tuple of one state for each of {shown(variables)}"
+            )
+    return keys
+
+
+def _checked(values: Array, name: CellName, normalise: bool) -> tuple[Array, list[str]]:
+    """The weights of a whole table, of a type that holds their sum, and a note if they were normalised."""
+    [(weights, scale)] = as_weights([(values, name)])
+    total = row_sums(weights.reshape(-1))
+    if not total[0]:
+        raise InputError("every probability is 0; expected a total of 1")
+    if not normalise:
+        note = check_sums(total, scale, "the distribution", str)
+    elif total[0] != scale:
+        note = f"the weights were divided by their total, {short(quotient(total[0], scale))}"
+    else:
+        note = None
+    return weights.astype(total.dtype, copy=False), [note] if note else []

@@ -1,0 +1,140 @@
+"""The statements that a graph makes about the observed variables, and testing a table against many."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import combinations
+
+from ci_logic.graphs.errors import InputError, LimitError, shown, unknown_name
+from ci_logic.graphs.graph import Graph
+from ci_logic.graphs.markov import Triple, markov_statements
+from ci_logic.graphs.numbering import followed
+from ci_logic.graphs.progress import activity
+from ci_logic.semantics.distribution import Distribution
+from ci_logic.semantics.tables import Difference, Variables
+
+MAX_UNDIRECTED_NODES = 64
+MAX_UNDIRECTED_SEPARATORS = 20_000
+
+
+def observed_graph(graph: Graph, variables: Collection[Hashable]) -> tuple[Graph, list[str]]:
+    """What a graph says of these variables, as a graph with no other node, and notes on what was left out.
+
+    A missing node must be marked: a latent one is summed out and a selected one conditioned on.
+    """
+    missing = [node for node in graph.nodes if node not in variables]
+    for node in missing:
+        if node not in graph.latent and node not in graph.selected:
+            error = unknown_name("variable", node, variables)
+            raise InputError(f"a node of the graph is missing: {error} (mark a hidden node as latent)")
+    selected = [node for node in missing if node in graph.selected]
+    latent = [node for node in missing if node not in graph.selected]
+    nodes = set(graph.nodes)
+    extra = [variable for variable in variables if variable not in nodes]
+    remarks = (
+        (extra, "not in the graph, so summed out"),
+        (latent, "latent, so only independences among the other nodes were examined"),
+        (selected, "selected, so taken as conditioned on"),
+    )
+    notes = [f"{remark}: {shown(names, 200)}" for names, remark in remarks if names]
+    graph = graph.oriented().latent_projection(latent)
+    return _conditioned(graph, selected) if selected else graph, notes
+
+
+def _conditioned(graph: Graph, selected: list[Hashable]) -> Graph:
+    """The ancestral graph of the other nodes given these (Richardson and Spirtes, 2002)."""
+    numbered = graph.numbered
+    nodes = [node for node in graph.nodes if node not in selected]
+    anterior = {v: numbered.names(numbered.anterior(numbered.numbers([v, *selected]))) for v in nodes}
+    directed, bidirected, undirected = [], [], []
+    for a, b in combinations(nodes, 2):
+        if graph.separated([a], [b], list((anterior[a] | anterior[b]) - {a, b})):
+            continue
+        if a in anterior[b] and b in anterior[a]:
+            undirected.append((a, b))
+        elif a in anterior[b] or b in anterior[a]:
+            directed.append((a, b) if a in anterior[b] else (b, a))
+        else:
+            bidirected.append((a, b))
+    return Graph(directed, bidirected, undirected, nodes)
+
+
+def global_statements(graph: Graph) -> list[Triple]:
+    """Separations that hold in a distribution only if all the graph's separations do, zeros or not.
+
+    Richardson's ordered statements are enough for nodes without undirected edges. Among the others, every
+    separation follows from one by a minimal separator, given which the components must be independent.
+    """
+    joined = {node for edge in graph.undirected for node in edge}
+    ordered = [statement for statement in markov_statements(graph) if not statement[0] <= joined]
+    if not joined:
+        return ordered
+    if len(joined) > MAX_UNDIRECTED_NODES:
+        raise LimitError(
+            f"the global Markov property of {len(joined)} nodes with undirected edges is past the limit of "
+            f"{MAX_UNDIRECTED_NODES}; check chosen statements with independent"
+        )
+    part = Graph(undirected=graph.undirected, nodes=[node for node in graph.nodes if node in joined])
+    splits = [split for separator in _minimal_separators(part) for split in _splits(part, separator)]
+    return splits + ordered
+
+
+def _minimal_separators(graph: Graph) -> Iterable[frozenset[int]]:
+    """Each minimal separator of a pair, generated as by Berry, Bordat and Cogis (2000)."""
+    neighbours = graph.numbered.neighbours
+    found: dict[frozenset[int], None] = {}
+    queue = [{node, *neighbours[node]} for node in range(len(graph))]
+    while queue:
+        for component in _components(graph, queue.pop()):
+            separator = frozenset(w for v in component for w in neighbours[v]) - component
+            if separator not in found:
+                found[separator] = None
+                queue += [{*separator, *neighbours[node]} for node in sorted(separator)]
+        if len(found) > MAX_UNDIRECTED_SEPARATORS:
+            raise LimitError(
+                f"the undirected edges give more than the limit of {MAX_UNDIRECTED_SEPARATORS:,} minimal "
+                "separators; check chosen statements with independent"
+            )
+    return found
+
+
+def _components(graph: Graph, removed: Collection[int]) -> list[set[int]]:
+    links = [() if v in removed else row for v, row in enumerate(graph.numbered.neighbours)]
+    components, seen = [], set(removed)
+    for node in range(len(graph)):
+        if node not in seen:
+            components.append(followed([node], links).difference(removed))
+            seen |= components[-1]
+    return components
+
+
+def _splits(graph: Graph, separator: frozenset[int]) -> Iterator[Triple]:
+    """Each component that the separator leaves, against those before it."""
+    names, earlier = graph.numbered.names, set[int]()
+    for component in _components(graph, separator):
+        if earlier:
+            yield names(component), names(earlier), names(separator)
+        earlier |= component
+
+
+def differences(
+    distribution: Distribution, statements: Sequence[Triple]
+) -> Iterator[tuple[Triple, Difference | None]]:
+    """Each statement, from the last, with a cell that breaks it or None.
+
+    A variable is summed out once no statement to come has it, so ordered statements cost twice the last.
+    """
+    first_use: dict[Hashable, int] = {}
+    for number, statement in reversed(list(enumerate(statements))):
+        first_use |= dict.fromkeys(frozenset().union(*statement), number)
+    table = distribution.table
+    with activity("Checking independences", len(statements)) as progress:
+        for number, statement in reversed(list(enumerate(statements))):
+            table = table.marginal({variable for variable, use in first_use.items() if use <= number})
+            x, y, z = in_order(statement, table.sizes)
+            yield statement, table.difference(x, y, z, distribution.tolerance)
+            progress.done += 1
+
+
+def in_order(statement: Triple, variables: Collection[Hashable]) -> tuple[Variables, Variables, Variables]:
+    """A statement's sets as lists in the order of the variables, so that the hash seed has no say."""
+    x, y, z = ([variable for variable in variables if variable in part] for part in statement)
+    return x, y, z
