@@ -7,7 +7,7 @@ that is kept between calls. The array starts with the offsets of its sections: t
 
 import struct
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate, chain
 from operator import itemgetter
 from types import ModuleType
@@ -51,7 +51,7 @@ class Engine:
             kind for kind in (tuple, frozenset) if not any(issubclass(other, kind) for other in node_types)
         }
 
-    def run(self, task: int, groups: Sequence[Any]) -> list[int] | None:
+    def run(self, task: int, groups: Collection[Any]) -> list[int] | None:
         """The kernel's answer, or None. Each group is a node or a collection of nodes."""
         pool = self._compiled
         try:
@@ -88,7 +88,7 @@ class Engine:
         return self._run_carefully(task, groups, pool, workspace)
 
     def _run_carefully(
-        self, task: int, groups: Sequence[Any], pool: list[_Workspace], workspace: _Workspace
+        self, task: int, groups: Collection[Any], pool: list[_Workspace], workspace: _Workspace
     ) -> list[int] | None:
         """Deal with what the quick loop cannot: a bad name, an unusual collection, or too few cells."""
         pool.append(workspace)
@@ -127,7 +127,7 @@ class Engine:
         memory = array("i", [0]) * len(sections)
         for position, section in enumerate(sections):
             memory[position] = len(memory)
-            memory.extend(array("i", [0]) * section if isinstance(section, int) else section)  # type: ignore[arg-type]
+            memory.extend(array("i", [0]) * section if isinstance(section, int) else section)
         view = memoryview(memory)
         cells = view[memory[len(sections) - 1] :]
         if not compiled:

@@ -14,6 +14,7 @@ from ci_logic.graphs.networkx_bridge import arguments_from_networkx, as_networkx
 from ci_logic.graphs.nodes import NO_NODES, Node, Nodes, as_nodes, refuse_overlap
 from ci_logic.graphs.paths import NoSeparator, Path, read_path
 from ci_logic.graphs.projection import projected_edges
+from ci_logic.graphs.reach import Reach
 from ci_logic.graphs.separation_kernel import (
     A_PATH,
     BARRING,
@@ -27,6 +28,8 @@ from ci_logic.graphs.separation_kernel import (
 from ci_logic.graphs.structure import Structure
 
 _QUERIES_A_CALL = 512
+_MOST_TABLES_KEPT = 32
+_NODES_IN_KEPT_TABLES = 1_000_000
 
 
 class Graph(Structure):
@@ -129,7 +132,7 @@ class Graph(Structure):
         """
         graph = self.oriented().numbered
         left, right, forced, allowed = self._numbered_query(x, y, include, within)
-        region = self._moral.region(left + right, forced)
+        region = self.moral.region(left + right, forced)
         costs = whole_costs(graph, sorted(region.intersection(allowed).difference(left, right)), cost)
 
         def minimal_among(numbers: Iterable[int]) -> frozenset[Node]:
@@ -140,14 +143,14 @@ class Graph(Structure):
         if cost is None and len(first) <= len(forced) + 1:
             return first
         # A cheapest cut can hold needless nodes that cost nothing.
-        return minimal_among(minimum_cut(self._moral.links, region, left, right, costs))
+        return minimal_among(minimum_cut(self.moral.links, region, left, right, costs))
 
     def minimal_separators(
         self, x: Nodes, y: Nodes, include: Nodes = NO_NODES, within: Nodes | None = None
     ) -> Iterator[frozenset[Node]]:
         """Every minimal separator once, lazily and with polynomial delay. Empty if there is no separator."""
         left, right, forced, allowed = self._numbered_query(x, y, include, within)
-        separators = self._moral.minimal_separators(left, right, forced, allowed)
+        separators = self.moral.minimal_separators(left, right, forced, allowed)
         return (self.numbered.names(chain(separator, forced)) for separator in separators)
 
     def is_minimal_separator(
@@ -170,7 +173,7 @@ class Graph(Structure):
 
         In a DAG without latent nodes: the parents, the children and the children's other parents.
         """
-        return self.numbered.names(self._moral.blanket(self.numbered.numbers(nodes)))
+        return self.numbered.names(self.moral.blanket(self.numbered.numbers(nodes)))
 
     def latent_projection(self, latent: Nodes | None = None) -> Self:
         """The graph without the `latent` nodes, by default the marked ones, with the same separations.
@@ -194,6 +197,25 @@ class Graph(Structure):
             positions={node: place for node, place in self.positions.items() if node not in hidden},
         )
 
+    def reach(self, table: str, /, **sets: Nodes) -> set[Node]:
+        """The nodes reached by a CIfly rule table, given its sets by name. Linear time.
+
+        >>> table = "EDGES --> <--\\nSETS X\\nSTART <-- AT X\\nOUTPUT ...\\n... | <-- | true"
+        >>> sorted(Graph([("a", "b"), ("b", "c")]).reach(table, X="b"))
+        ['a', 'b']
+        """
+        try:
+            reach = self._reaches[table]
+        except (KeyError, TypeError):
+            reach = Reach(self, table)
+            if (
+                len(self._reaches) * len(self) > _NODES_IN_KEPT_TABLES
+                or len(self._reaches) >= _MOST_TABLES_KEPT
+            ):
+                self._reaches.clear()
+            self._reaches[table] = reach
+        return reach.run(sets)
+
     def _repr_html_(self) -> str:
         from ci_logic.graphs.drawing import graph_html
 
@@ -204,8 +226,13 @@ class Graph(Structure):
         return Engine(self.oriented().numbered, separation_kernel, separation_kernel.scratch_sizes(len(self)))
 
     @cached_property
-    def _moral(self) -> MoralGraph:
+    def moral(self) -> MoralGraph:
+        """Like `numbered`, a working form for the algorithms of this package."""
         return MoralGraph(self.oriented().numbered, self.numbered.numbers(list(self.latent)))
+
+    @cached_property
+    def _reaches(self) -> dict[str, Reach]:
+        return {}
 
     def _listed(self, nodes: Nodes) -> list[Node]:
         return list(as_nodes(nodes, self.numbered.number))
@@ -233,7 +260,7 @@ class Graph(Structure):
         *groups, listed = self._query(x, y, include, within)
         number = self.numbered.number.__getitem__
         left, right, forced = (list(map(number, group or ())) for group in groups)
-        return left, right, forced, self._moral.observed if listed is None else frozenset(map(number, listed))
+        return left, right, forced, self.moral.observed if listed is None else frozenset(map(number, listed))
 
     def _separator(
         self, task: int, x: Nodes, y: Nodes, include: Nodes, within: Nodes | None

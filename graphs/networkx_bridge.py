@@ -12,7 +12,7 @@ def arguments_from_networkx(source: Any) -> dict[str, Any]:
     """The arguments of `Graph` that rebuild a networkx graph."""
     import networkx
 
-    if not isinstance(source, networkx.Graph):
+    if not issubclass(type(source), networkx.Graph):
         raise InputError(
             f"{shown(source)} is not a networkx graph; expected a DiGraph, Graph or MultiDiGraph"
         )
@@ -37,7 +37,7 @@ def as_networkx(graph: Structure) -> Any:
     if None in graph:
         raise InputError("networkx does not allow None as a node; rename it")
     plain = {"dag": networkx.DiGraph, "undirected": networkx.Graph}
-    target = plain.get(graph.kind, networkx.MultiDiGraph)()
+    target: Any = plain.get(graph.kind, networkx.MultiDiGraph)()
     target.add_nodes_from(graph.nodes)
     for kind in _EDGE_KINDS:
         target.add_edges_from(getattr(graph, kind), **({} if graph.kind in plain else {"kind": kind}))

@@ -42,7 +42,7 @@ def in_stable_order(items: Iterable[Any]) -> Iterable[Any]:
     return sorted(items, key=node_order) if isinstance(items, set | frozenset) else items
 
 
-def as_nodes(value: Nodes, known: Collection[Node] | None = None, what: str = "node") -> tuple[Node, ...]:
+def as_nodes(value: Any, known: Collection[Node] | None = None, what: str = "node") -> tuple[Node, ...]:
     """A node or a collection of nodes, as a tuple without repeats in a stable order.
 
     Text is one node. So is a tuple or frozenset that is itself in `known`. Given `known`, any other name is
@@ -54,7 +54,7 @@ def as_nodes(value: Nodes, known: Collection[Node] | None = None, what: str = "n
     if known is not None and _is_hashable(value) and value in known:
         return (value,)
     several = isinstance(value, Iterable) and not isinstance(value, str | bytes)
-    members = list(in_stable_order(value)) if several else [value]  # type: ignore[arg-type]
+    members = list(in_stable_order(value)) if several else [value]
     try:
         nodes = tuple(dict.fromkeys(members))
     except TypeError:
