@@ -89,7 +89,7 @@ def _statements(graph: Graph, fills: dict[Node, str], path: Path | None, caption
     places = _places(graph)
     yield from (f"  {line};" for line in _PREAMBLE)
     if places:
-        yield '  graph [layout=neato, splines=true, esep="+3"];'
+        yield '  graph [layout=neato, splines=true, esep="+8"];'
     if caption:
         yield "  label=" + dot_label(f" \n{caption}") + ";"
     # Nodes go by number, so that no name can be mistaken for a port, a keyword or another node.

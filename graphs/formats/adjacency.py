@@ -56,7 +56,9 @@ def parse_adjacency(sheet: Sheet) -> Graph:
 def _labelled_rows(sheet: Sheet, draft: GraphDraft) -> tuple[list[str], dict[str, Row]]:
     """The names of the columns, and the entries in the row of each node."""
     (header_line, header), rows = sheet.header, sheet.rows
-    if len(header) == len(rows) and all(header):
+    if len(header) == len(rows):
+        if not all(header):
+            raise draft.error(header_line, f"column {header.index('') + 1} has no name, or a row is missing")
         names, labels = header, header
     elif len(header) == len(rows) + 1:
         if set(header) <= {"0", "1", "0.0", "1.0"}:

@@ -9,6 +9,7 @@ from itertools import product
 from ci_logic.graphs.errors import LimitError, located, shown
 from ci_logic.graphs.formats import marks
 from ci_logic.graphs.formats.draft import GraphDraft, check_nesting, point
+from ci_logic.graphs.formats.run_on import QUOTE_ADVICE, RunOnWatch
 from ci_logic.graphs.formats.tokens import QUOTED, Tokens, token_pattern, unquoted
 from ci_logic.graphs.graph import Graph
 
@@ -22,7 +23,7 @@ _TETRAD_CIRCLE = r'(?<=[\w"] )(?:o-++[>o]?|<?-++o)(?= [\w"])'
 _TOKEN = token_pattern(
     _COMMENT,
     arrow=rf"{_TETRAD_CIRCLE}|[<@]-{{1,2}}[>@]?|-{{1,2}}[>@]|---?|[→←↔]",
-    word=rf"-?[\d.]++[eE][-+]\d++|(?:-(?=[\d.]))?{_LETTER}++",
+    word=rf"(?<![\w.])-?[\d.]++[eE][-+]\d++|(?:(?<![\w.])-(?=[\d.]))?{_LETTER}++",
     string=QUOTED,
     html=r"<(?:[^<>]++|<[^<>]*+>)*+>",
 )
@@ -35,7 +36,6 @@ HEADER = re.compile(
 _DEFAULTS = ("graph", "node", "edge")
 _SHAPE_MARKS = {"none": marks.TAIL, "odot": marks.CIRCLE}
 _ATTRIBUTES_READ = {"pos", "label", "style", "dir", "arrowhead", "arrowtail", *marks.ROLE_KEYS}
-_QUOTE_ADVICE = 'a name that holds spaces or punctuation needs quotes, as in "blood pressure"'
 
 Attributes = dict[str, str]
 Members = dict[str, None]
@@ -59,8 +59,8 @@ class _Parser:
         self.subgraphs: dict[str, Members] = {}
         self.strict_edges: dict[tuple[str, marks.Ends, str], tuple[Attributes, int]] = {}
         self.group_edges = 0
-        self.linked: set[str] = set()
-        self.crowded: dict[str, int] = {}
+        self.run_on = RunOnWatch()
+        self.spaced_arrows = "> " in text or "- " in text
 
     def graph(self) -> Graph:
         self.statements({}, {kind: {} for kind in _DEFAULTS}, 0)
@@ -71,10 +71,7 @@ class _Parser:
             raise self.tokens.unexpected("the end of the graph; do the braces match?")
         for (a, ends, b), (attributes, line) in self.strict_edges.items():
             self.draft.edge(a, self.drawn_ends(ends, attributes, line), b, line)
-        for name, line in self.crowded.items():
-            if self.linked and name not in self.linked:
-                cause = f"{shown(name)} has no edge; end it with ';' if it is a node, but {_QUOTE_ADVICE}"
-                raise self.draft.error(line, cause)
+        self.run_on.check(self.draft.source, self.spaced_arrows)
         for name, attributes in self.node_attributes.items():
             self.draft.describe(name, attributes)
             self.draft.labels[name] = attributes.get("label", "").replace("\\N", name)
@@ -88,7 +85,7 @@ class _Parser:
 
     def statements(self, members: Members, defaults: dict[str, Attributes], depth: int) -> None:
         tokens = self.tokens
-        previous: tuple[str | None, bool] | None = None  # the last statement, unless a ';' ended it
+        previous = None  # the kind of the last statement, unless a ';' ended it
         while tokens.kind != "end" and tokens.text != "}":
             if tokens.skip(";"):
                 previous = None
@@ -96,23 +93,18 @@ class _Parser:
             comma = previous is not None and tokens.skip(",")
             if comma and (tokens.kind == "end" or tokens.text == "}"):
                 break
-            line, same_line = tokens.line, tokens.line == tokens.previous_line
+            line, words = tokens.line, (tokens.previous_text, tokens.text)
+            crowded = not self.header and not depth and line == tokens.previous_line
             current = self.statement(members, defaults, depth)
-            if previous is not None:
-                lone = [name for name, _ in (previous, current) if name is not None]
-                if comma and lone and (previous[1] or current[1]):
-                    cause = (
-                        "this comma may be a list or a break; write {a b} -> c for a list, ';' for a break"
-                    )
-                    raise self.draft.error(line, cause)
-                if same_line and not comma and not self.header and depth == 0:
-                    self.crowded.update(dict.fromkeys(lone, line))
+            if comma and {previous, current} == {"name", "edge"}:
+                cause = "this comma may be a list or a break; write {a b} -> c for a list, ';' for a break"
+                raise self.draft.error(line, cause)
+            if crowded and all(word in self.draft.nodes for word in words):
+                self.run_on.side_by_side(*words, line)
             previous = current
 
-    def statement(
-        self, members: Members, defaults: dict[str, Attributes], depth: int
-    ) -> tuple[str | None, bool]:
-        """Read one statement. Return its name if it is only a bare name, and whether it has an edge."""
+    def statement(self, members: Members, defaults: dict[str, Attributes], depth: int) -> str:
+        """Read one statement, and say whether it was an "edge", a bare "name" or something "other"."""
         tokens = self.tokens
         first = None
         if not self.at_group():
@@ -120,10 +112,10 @@ class _Parser:
             first = self.name()
             if tokens.skip("="):
                 self.name()
-                return None, False
+                return "other"
             if keyword in _DEFAULTS and tokens.text == "[" and (self.is_dot or keyword != "edge"):
                 defaults[keyword] = defaults[keyword] | self.attributes()
-                return None, False
+                return "other"
         chain = [self.operand(members, defaults, depth, first)]
         arrows = []
         while tokens.kind == "arrow":
@@ -136,7 +128,7 @@ class _Parser:
         if attributes and not arrows and (first is not None or not self.is_dot):
             for name in chain[0]:
                 self.node_attributes[name] = self.node_attributes.get(name, {}) | attributes
-        return None if arrows or attributes else first, bool(arrows)
+        return "edge" if arrows else "other" if attributes or first is None else "name"
 
     def at_group(self) -> bool:
         text = self.tokens.text
@@ -172,6 +164,8 @@ class _Parser:
     def node(self, name: str, defaults: dict[str, Attributes]) -> str:
         while self.is_dot and self.tokens.skip(":"):  # a port only says where the line is drawn
             self.name()
+        if not self.header:
+            self.run_on.mentions[name] += 1
         if name not in self.draft.nodes:
             self.draft.declare(name, self.tokens.previous_line)
             if defaults["node"]:
@@ -186,7 +180,7 @@ class _Parser:
         if kind == "html" and self.is_dot:
             return tokens.take()[1:-1]
         if kind != "string":
-            raise tokens.unexpected(f"a name or one of ->, <-, <-> and --; {_QUOTE_ADVICE}")
+            raise tokens.unexpected(f"a name or one of ->, <-, <-> and --; {QUOTE_ADVICE}")
         parts = [tokens.take()]
         while tokens.skip("+"):
             if tokens.kind != "string":
@@ -215,7 +209,7 @@ class _Parser:
         if len(left) > 1 and len(right) > 1:
             self.count_group_edges(len(left) * len(right), line)
         if not self.header:
-            self.linked.update(left, right)
+            self.run_on.linked.update(left, right)
         pairs = product(left, right)
         if self.strict:  # a repeated edge is the same edge, with more attributes
             for a, b in pairs:

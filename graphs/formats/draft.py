@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from unicodedata import normalize
 
 from ci_logic.graphs.errors import InputError, LimitError, located, shown, unknown_name
 from ci_logic.graphs.formats import marks
@@ -109,9 +110,16 @@ class GraphDraft:
         labels = {self.labels.get(node, "") for node in self.nodes} - {""}
         return len(labels) == len(self.nodes) and all(map(_SERIAL_NUMBER.fullmatch, self.nodes))
 
+    def _refuse_lookalikes(self, names: Iterable[str]) -> None:
+        spellings: dict[str, str] = {}
+        for name in names:
+            if not name.isascii() and spellings.setdefault(normalize("NFC", name), name) != name:
+                raise self.error(None, f"the accents of {shown(name)} are encoded in two ways; retype one")
+
     def graph(self, *, by_label: bool = False) -> Graph:
         """The finished graph, with its nodes named by their identifiers or by their labels."""
         name = {node: self.labels.get(node, node) if by_label else node for node in self.nodes}
+        self._refuse_lookalikes(name.values())
         directed, bidirected, undirected = (
             [(name[a], name[b]) for a, b in edges] if by_label else list(edges)
             for edges in self._edges.values()

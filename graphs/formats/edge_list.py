@@ -23,6 +23,7 @@ _COLUMN_PAIRS = [
     ]
 ]
 _ROWS_SEARCHED = 10
+_ZERO = re.compile(r"0+(?:[.,]0*)?")
 _UNSTATED = ("", "")
 # A spreadsheet would run a cell that starts with one of these, so it is written after an apostrophe.
 _NEEDS_GUARD = re.compile(r"'*[=+\-@]")
@@ -49,10 +50,18 @@ def node_columns(header: Row) -> tuple[int, int] | None:
 def parse_edge_list(sheet: Sheet) -> Graph:
     draft = GraphDraft(sheet.source)
     header, rows, (first, second) = _layout(sheet, draft)
+    for column in set(range(len(header))) - {first, second}:
+        if any(
+            cell != "-" and "-" in cell and marks.ends_of(cell)
+            for cell in {row.cells[column] for row in rows}
+        ):
+            header[column] = f"edge mark in column {column + 1}"  # whatever its name, it holds marks
     has_marks = False
     for line, cells in rows:
         a, b = _unguarded(cells[first]), _unguarded(cells[second])
         others = {key: cells[i] for i, key in enumerate(header) if i not in (first, second) and cells[i]}
+        if any(_ZERO.fullmatch(others.get(key, "")) for key in ("weight", "strength")):
+            raise draft.error(line, "an edge of weight 0 may mean no edge; remove the row, or the column")
         if a and b:
             ends = draft.stated_ends(others, _UNSTATED, line)
             has_marks |= ends != _UNSTATED
@@ -74,17 +83,28 @@ def _layout(sheet: Sheet, draft: GraphDraft) -> tuple[list[str], list[Row], tupl
     for index, row in enumerate(rows[:_ROWS_SEARCHED]):
         if columns := node_columns(row):
             header, body = [cell.lower() for cell in row.cells], rows[index + 1 :]
-            overhanging = [line for line, cells in body if cells[-1] and not header[-1]]
-            if overhanging:
-                raise draft.error(overhanging[0], "more cells than the header has; name every column")
+            if not body:
+                raise draft.error(row.line, "no edges follow the header")
+            if row.cells[columns[0]][-1].isdigit() and _recurs(row, body):
+                break  # `node1,node2` is the first edge
+            for line, cells in body:
+                if cells[-1] and not header[-1]:
+                    raise draft.error(line, "more cells than the header has; name every column")
             return header, body, columns
-    if len(sheet.header.cells) == 3 and all(marks.ends_of(row.cells[1]) for row in sheet.rows):
-        if marks.ends_of(sheet.header.cells[1]):
-            return ["", "arrow", ""], rows, (0, 2)
-        if sheet.rows:
-            return ["", "arrow", ""], sheet.rows, (0, 2)
+    first = sheet.header.cells
+    if len(first) == 3 and all(marks.ends_of(row.cells[1]) for row in rows):
+        return ["", "arrow", ""], rows, (0, 2)
+    if len(first) == 2 and _recurs(sheet.header, sheet.rows):
+        return ["", ""], rows, (0, 1)
     cause = (
-        f"cannot tell what the row {shown(sheet.header.cells, 80)} heads. An edge list starts with a header "
-        "such as 'from,to'; an adjacency matrix has a row of names and then one row of numbers for each"
+        f"cannot tell what the row {shown(first, 80)} heads. An edge list starts with a header such as "
+        "'from,to'; an adjacency matrix has a row of names and then one row of numbers for each"
     )
     raise draft.error(sheet.header.line, cause)
+
+
+def _recurs(first: Row, rows: list[Row]) -> bool:
+    """Whether a cell of the first row occurs again, as a node does and the name of a column does not."""
+    # pandas heads unnamed columns with 0 and 1, which are likely nodes as well.
+    cells = set() if first.cells == ["0", "1"] else set(first.cells) - {""}
+    return any(not cells.isdisjoint(row.cells) for row in rows)

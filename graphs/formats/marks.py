@@ -39,7 +39,9 @@ _END_KEY = re.compile(
 )
 # A value under one of these keys is a mark, so one that is not understood must not be passed over.
 _MARK_KEY = re.compile(r"dir|dependency|arrows?|edgetype|edgekind|\w*(?:endpoint|edgemark)\w*|marks?")
-_MARK_LIKE = re.compile(r"(?:bi|un|non|semi|partially)direct|circle|confound|latent")
+# These keys often hold something else, so only a value that looks like a mark is refused.
+_KIND_KEYS = {"type", "kind", "edge", "link", "relation", "interaction", "direction"}
+_MARK_LIKE = re.compile(r"(?:bi|un|non|semi|partially)direct|circle|confound|latent|revers|backward|^both")
 _YES, _NO = {"", "1", "1.0", "true", "yes"}, {"0", "0.0", "false", "no"}
 _ROLE_FLAGS = {"latent": "latent", "unobserved": "latent", "hidden": "latent", "selected": "selected"}
 _DAGITTY_LETTERS = {"l": "latent", "u": "latent", "s": "selected"}
@@ -91,7 +93,7 @@ def _whole_edge(key: str, value: str) -> Ends | None:
     # Under any other key, a lone dash is more likely the sign of an effect, or an empty cell.
     if (ends := ends_of(value)) and (holds_marks or value not in "-–—"):
         return ends
-    if holds_marks or (key in ("type", "kind") and (value == "-" or _MARK_LIKE.search(plain_word(value)))):
+    if holds_marks or (key in _KIND_KEYS and (value == "-" or _MARK_LIKE.search(plain_word(value)))):
         raise InputError(f"{shown(value)} is not a known kind of edge; write ->, <-> or --")
     return None
 

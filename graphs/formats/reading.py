@@ -117,6 +117,7 @@ def _parse_csv(text: str, source: str) -> Graph:
     # Nodes may be called `cause` and `effect`, so a square of zeros and ones outranks such a header.
     square = width - height in (0, 1) and all(set(row.cells[1:]) <= {"0", "1"} for row in sheet.rows)
     zero_diagonal = square and all(row.cells[i + width - height] == "0" for i, row in enumerate(sheet.rows))
-    if adjacency.looks_like_matrix(sheet) and (zero_diagonal or not named_as_edges):
+    pairs = width == 2 and height > 2  # numbered nodes, without a header
+    if adjacency.looks_like_matrix(sheet) and (zero_diagonal or not (named_as_edges or pairs)):
         return adjacency.parse_adjacency(sheet)
     return edge_list.parse_edge_list(sheet)

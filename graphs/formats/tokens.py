@@ -29,7 +29,7 @@ class Tokens:
 
     def __init__(self, text: str, pattern: re.Pattern[str], source: str) -> None:
         self.source = source
-        self.kind = self.text = ""
+        self.kind = self.text = self.previous_text = ""
         self.line = self.previous_line = 1
         self._whole, self._start = text, 0
         self._matches = pattern.finditer(text)
@@ -41,7 +41,7 @@ class Tokens:
             match = next(self._matches)
             self.kind = kind = match.lastgroup or "end"
             self.text, start = match[kind], match.start(kind)
-            self.previous_line = self.line
+            self.previous_text, self.previous_line = taken, self.line
             if kind != "end":
                 self.line += self._whole.count("\n", self._start, start)
             self._start = start

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from decimal import Decimal
 from typing import Any
+from unicodedata import normalize
 
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.files import PathLike, write_file
@@ -21,7 +22,7 @@ _UNWRITABLE = re.compile("[\0\r\ud800-\udfff]")
 
 
 def write_graph(graph: Any, path: PathLike) -> None:
-    """Write a graph as dagitty (`.dagitty`, `.txt`), DOT (`.dot`, `.gv`) or an edge list (`.csv`, `.tsv`).
+    """Write a graph as dagitty (`.dagitty`), DOT (`.dot`, `.gv`) or an edge list (`.csv`, `.tsv`).
 
     Each node is written as `str(node)`, and `read_graph` gives back the same graph with those names.
     """
@@ -36,7 +37,7 @@ def written_names(values: Iterable[Hashable], what: str) -> Names:
     """The text for each value, provided that a file can hold it and tell it from the others."""
     owners: dict[str, Hashable] = {}
     for value in values:
-        text = str(value)
+        text = normalize("NFC", str(value))
         if not text or _UNWRITABLE.search(text):
             raise InputError(f"the {what} {shown(value)} cannot be written to a text file; rename it")
         if text in owners:
@@ -44,7 +45,7 @@ def written_names(values: Iterable[Hashable], what: str) -> Names:
                 f"the {what}s {shown(owners[text])} and {shown(value)} look alike in a file; rename one"
             )
         owners[text] = value
-    return {value: text for text, value in owners.items()}
+    return {value: str(value) for value in owners.values()}
 
 
 def edges_of(graph: Graph) -> Iterator[tuple[Hashable, str, Hashable]]:
@@ -63,7 +64,7 @@ def coordinate(value: float) -> str:
     return format(Decimal(repr(float(value))), "f")
 
 
-def dagitty_text(graph: Graph, names: Names) -> str:
+def _dagitty_text(graph: Graph, names: Names) -> str:
     spelled = {node: name if _BARE.fullmatch(name) else quoted(name) for node, name in names.items()}
     kind = "dag"
     if graph.undirected:
@@ -102,6 +103,8 @@ _KINDS = {"->": "directed", "<->": "bidirected", "--": "undirected"}
 
 
 def _edge_list_text(graph: Graph, names: Names, separator: str = ",") -> str:
+    if not names:
+        raise InputError("an edge list cannot hold a graph without nodes; write .dagitty or .dot")
     for name in names.values():
         if name != name.strip():
             raise InputError(f"an edge list loses the spaces around {shown(name)}; write .dagitty or .dot")
@@ -122,8 +125,7 @@ def _edge_list_text(graph: Graph, names: Names, separator: str = ",") -> str:
 
 
 _WRITERS: dict[str, Callable[[Graph, Names], str]] = {
-    ".dagitty": dagitty_text,
-    ".txt": dagitty_text,
+    ".dagitty": _dagitty_text,
     ".dot": _dot_text,
     ".gv": _dot_text,
     ".csv": _edge_list_text,

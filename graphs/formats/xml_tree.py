@@ -43,6 +43,8 @@ def parse_xml(content: bytes | str, source: str) -> Element:
     open_elements: list[tuple[Element, list[str]]] = [(document, [])]
     # XML forbids empty lines above its declaration, but pasting leaves them.
     body = content.lstrip()
+    if not body:
+        raise InputError(f"{source}: the file is empty")
     skipped = content[: len(content) - len(body)]
     lines_skipped = skipped.count("\n") if isinstance(skipped, str) else skipped.count(b"\n")
     count = 0

@@ -32,8 +32,9 @@ class _Reader:
     def __init__(self, text: str, source: str) -> None:
         self.text = BlockText(text, source, COMMENT, ("//", "/*"))
         self.draft = NetworkDraft(source)
-        # Large networks repeat the same row labels over the same lists of parent states.
+        # Large networks repeat the same rows, and the same labels over the same lists of parent states.
         self.known_places: dict[tuple[tuple[str, ...], ...], dict[str, int]] = {}
+        self.known_rows: dict[str, list[str]] = {}
         self.numbered: dict[str, dict[str, int]] = {}
 
     def read(self) -> NetworkDraft:
@@ -71,9 +72,9 @@ class _Reader:
 
     def listed(self, text: str, size: int | None) -> list[str]:
         """Names between commas, which may hold spaces, or else between spaces."""
-        pieces = text.split(",")
+        pieces = self.text.between_commas(text)
         if len(pieces) == size and text.strip():
-            return [self.text.name(piece) for piece in pieces]
+            return pieces
         return self.text.names(text)
 
     def family(self, block: Block) -> list[str]:
@@ -82,8 +83,8 @@ class _Reader:
         child, bar, parents = head[1:-1].partition("|")
         names = []
         for part in (child, parents):
-            between_commas = [self.text.name(piece) for piece in part.split(",")]
-            all_known = all(name in self.draft.nodes for name in between_commas)
+            between_commas = self.text.between_commas(part)
+            all_known = all(map(self.draft.nodes.__contains__, between_commas))
             names.append(between_commas if all_known else self.text.names(part))
         if head[:1] + head[-1:] != "()" or not names[0] or (bar and len(names[0]) > 1):
             raise self.draft.error(block.line, "expected 'probability ( child | parent, parent )'")
@@ -93,7 +94,7 @@ class _Reader:
         draft = self.draft
         parent_states = tuple([draft.states[parent] for parent in draft.tables[child].parents])
         known_places = self.known_places.setdefault(parent_states, {})
-        width = len(draft.states[child])
+        width, known_rows = len(draft.states[child]), self.known_rows
         entries = block.body.split(";")
         texts: list[str] = []
         entry_at: dict[int, int] = {}
@@ -105,7 +106,8 @@ class _Reader:
                     self.keyword_entry(block, index, entry.strip(), whole, bool(parent_states))
                     continue
                 place = known_places[label] = self.place(child, label.lstrip()[1:], block, index)
-            row = values.replace(",", " ").split(None, width)
+            if (row := known_rows.get(values)) is None:
+                row = known_rows[values] = number_texts(values)
             if len(row) != width:
                 raise self.wrong_width(child, values, block, index)
             if entry_at.setdefault(place, index) != index:

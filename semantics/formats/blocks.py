@@ -28,7 +28,8 @@ class BlockText:
     def __init__(self, text: str, source: str, comment: str, comment_starts: tuple[str, ...]) -> None:
         self.source = source
         self._strings: list[str] = []
-        if any(sign in text for sign in ('"', *comment_starts)):
+        # Looking for one character is many times faster than for two.
+        if any(sign[0] in text and sign in text for sign in ('"', *comment_starts)):
             self._original = text
             text = re.sub(rf'{QUOTED}|{comment}|"|/\*', self._mask, text)
         self.text = text
@@ -49,6 +50,9 @@ class BlockText:
         """A piece of the text with its quoted strings put back."""
         piece = piece.strip()
         return _MASKED.sub(lambda mask: self._strings[int(mask[1])], piece) if _MASK in piece else piece
+
+    def between_commas(self, piece: str) -> list[str]:
+        return list(map(self.name if _MASK in piece else str.strip, piece.split(",")))
 
     def names(self, piece: str) -> list[str]:
         """The names in a list separated by commas or spaces."""

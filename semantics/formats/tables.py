@@ -13,13 +13,40 @@ from ci_logic.semantics.numbers import Array, check_rows, integer_ratio, row_sum
 
 MAX_PARENTS = 60
 
+_SCALE = 10**15
+
+
+class _ShortDecimals(dict[str, int]):
+    """Numbers times `_SCALE`, each text converted once in a file. Any other number is a KeyError."""
+
+    def __missing__(self, text: str) -> int:
+        whole, _, decimals = text.partition(".")
+        if whole in ("0", "1") and len(decimals) <= 15 and decimals.isdecimal() and decimals.isascii():
+            value = int(whole + decimals.ljust(15, "0"))
+        else:
+            numerator, denominator = integer_ratio(text)
+            value, rest = divmod(numerator * _SCALE, denominator)
+            if rest or value > 100 * _SCALE:
+                raise KeyError(text)
+        self[text] = value
+        return value
+
+    def scaled(self, texts: list[str]) -> tuple[Array, int]:
+        """As `scaled_integers`, which takes over where a number is long or large."""
+        try:
+            numbers = np.fromiter(map(self.__getitem__, texts), np.int64, len(texts))
+        except KeyError:
+            return scaled_integers(texts)
+        common = int(np.gcd.reduce(numbers, initial=_SCALE))  # small weights keep later products in int64
+        return numbers // common, _SCALE // common
+
 
 def network_of(draft: NetworkDraft) -> Network:
     _check_complete(draft)
-    weights, notes = {}, []
+    weights, notes, decimals = {}, [], _ShortDecimals()
     with progress.activity("Reading tables", len(draft.nodes)) as reading:
         for name in draft.nodes:
-            weights[name], note = _weights(draft, name)
+            weights[name], note = _weights(draft, name, decimals)
             if note:
                 notes.append(note)
             reading.done += 1
@@ -53,7 +80,7 @@ def _shape(draft: NetworkDraft, name: str) -> list[int]:
     return [len(draft.states[node]) for node in (*draft.tables[name].parents, name)]
 
 
-def _weights(draft: NetworkDraft, name: str) -> tuple[Array, str | None]:
+def _weights(draft: NetworkDraft, name: str, decimals: _ShortDecimals) -> tuple[Array, str | None]:
     """The table of one node, and a note if its rows had to be normalised."""
     table, shape = draft.tables[name], _shape(draft, name)
     title = f"the table of {shown(name)}"
@@ -64,7 +91,7 @@ def _weights(draft: NetworkDraft, name: str) -> tuple[Array, str | None]:
         cause = f"{title} is too {fault}: it has {len(cells.texts)} entries; expected {size}"
         raise draft.error(table.line, cause + ", with a point as the decimal mark")
     try:
-        numbers, scale = scaled_integers(cells.texts)
+        numbers, scale = decimals.scaled(cells.texts)
     except InputError as error:
         line = cells.row_line(_first_bad_number(cells.texts) // width) if cells.row_line else table.line
         raise draft.relocated(error, line, f"in {title}, ") from None
@@ -92,7 +119,9 @@ def _arranged(numbers: Array, cells: Cells, height: int, width: int) -> Array:
     if cells.child_slowest:
         return np.ascontiguousarray(numbers.reshape(width, height).T)
     rows = numbers.reshape(-1, width)
-    if cells.places is None:
+    if cells.places is None or (
+        len(rows) == height == len(cells.places) and cells.places == sorted(cells.places)
+    ):
         return rows
     source = np.full(height, len(rows) - 1)
     source[cells.places] = np.arange(len(cells.places))
