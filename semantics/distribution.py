@@ -11,17 +11,16 @@ from ci_logic.graphs.nodes import as_nodes
 from ci_logic.semantics.dense import DenseTable
 from ci_logic.semantics.display import Block, Grid, assignment, counted, short
 from ci_logic.semantics.model import Model, States, as_mapping, distinct, named_states
-from ci_logic.semantics.numbers import Array, row_sums
+from ci_logic.semantics.numbers import Array
 from ci_logic.semantics.sparse import MAX_AXES, SparseTable, filled
 from ci_logic.semantics.tables import Difference, Table, Variables
 from ci_logic.semantics.weights import (
     TOLERANCE,
-    CellName,
     as_array,
     as_weights,
-    check_sums,
     quotient,
     tolerance_for,
+    with_total_checked,
 )
 
 if TYPE_CHECKING:
@@ -59,7 +58,8 @@ class Distribution(Model):
         names = distinct(variables, "the variables")
         keys = _keys(names, as_mapping(probabilities, "probabilities", "{(0, 0): '1/2', (1, 1): '1/2'}"))
         values = np.fromiter(probabilities.values(), object, len(keys))
-        weights, notes = _checked(values, lambda index: _cell_name(names, keys[index[0]]), normalise)
+        [(weights, scale)] = as_weights([(values, lambda index: _cell_name(names, keys[index[0]]))])
+        weights, notes = with_total_checked(weights, scale, normalise)
         table, states = tabulated(names, keys, weights)
         self._fill(table, states, notes, tolerance_for([], tolerance))
 
@@ -91,7 +91,8 @@ class Distribution(Model):
         def name(index: tuple[int, ...]) -> str:
             return _cell_name(names, [named[v][state] for v, state in zip(names, index, strict=True)])
 
-        weights, notes = _checked(values, name, normalise or values.dtype.kind in "iu")
+        [(weights, scale)] = as_weights([(values, name)])
+        weights, notes = with_total_checked(weights, scale, normalise or values.dtype.kind in "iu")
         if weights.size <= LARGEST_COPIED_ARRAY and np.may_share_memory(weights, values):
             weights = weights.copy()
         return cls.from_table(DenseTable(names, weights), named, notes, tolerance_for([values], tolerance))
@@ -182,18 +183,3 @@ def _keys(variables: Variables, probabilities: Mapping[Any, Any]) -> list[tuple[
                 f"the key {shown(key)} is not a tuple of one state for each of {shown(variables)}"
             )
     return keys
-
-
-def _checked(values: Array, name: CellName, normalise: bool) -> tuple[Array, list[str]]:
-    """The weights of a whole table, of a type that holds their sum, and a note if they were normalised."""
-    [(weights, scale)] = as_weights([(values, name)])
-    total = row_sums(weights.reshape(-1))
-    if not total[0]:
-        raise InputError("every probability is 0; expected a total of 1")
-    if not normalise:
-        note = check_sums(total, scale, "the distribution", str)
-    elif total[0] != scale:
-        note = f"the weights were divided by their total, {short(quotient(total[0], scale))}"
-    else:
-        note = None
-    return weights.astype(total.dtype, copy=False), [note] if note else []

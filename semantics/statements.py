@@ -15,16 +15,22 @@ MAX_UNDIRECTED_NODES = 64
 MAX_UNDIRECTED_SEPARATORS = 20_000
 
 
-def observed_graph(graph: Graph, variables: Collection[Hashable]) -> tuple[Graph, list[str]]:
-    """What a graph says of these variables, as a graph with no other node, and notes on what was left out.
-
-    A missing node must be marked: a latent one is summed out and a selected one conditioned on.
-    """
+def unobserved_nodes(graph: Graph, variables: Collection[Hashable]) -> list[Hashable]:
+    """The nodes that are not among the variables. Each must be marked as latent or selected."""
     missing = [node for node in graph.nodes if node not in variables]
     for node in missing:
         if node not in graph.latent and node not in graph.selected:
             error = unknown_name("variable", node, variables)
-            raise InputError(f"a node of the graph is missing: {error} (mark a hidden node as latent)")
+            raise InputError(f"the graph names an {error} (if it is not observed, mark it as latent)")
+    return missing
+
+
+def observed_graph(graph: Graph, variables: Collection[Hashable]) -> tuple[Graph, list[str]]:
+    """What a graph says of these variables, as a graph with no other node, and notes on what was left out.
+
+    A missing latent node is summed out, and a missing selected node is conditioned on.
+    """
+    missing = unobserved_nodes(graph, variables)
     selected = [node for node in missing if node in graph.selected]
     latent = [node for node in missing if node not in graph.selected]
     nodes = set(graph.nodes)

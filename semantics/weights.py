@@ -13,12 +13,14 @@ from typing import Any, Literal
 import numpy as np
 
 from ci_logic.graphs.errors import InputError, shown
+from ci_logic.semantics.display import short
 from ci_logic.semantics.numbers import (
     Array,
     check_rows,
     integer_array,
     integer_ratio,
     over_common_denominator,
+    row_sums,
 )
 
 Kind = Literal["exact", "float", "symbolic"]
@@ -68,6 +70,20 @@ def check_sums(weights: Array, scale: Any, table: str, row_name: CellName) -> st
     return None
 
 
+def with_total_checked(weights: Array, scale: Any, normalise: bool) -> tuple[Array, list[str]]:
+    """The weights of a joint table, of a type that holds their sum, and a note if they were normalised."""
+    total = row_sums(weights.reshape(-1))
+    if not total.item():
+        raise InputError("every probability is 0; expected a total of 1")
+    if not normalise:
+        note = check_sums(total, scale, "the distribution", str)
+    elif total.item() != scale:
+        note = f"the weights were divided by their total, {short(quotient(total.item(), scale))}"
+    else:
+        note = None
+    return weights.astype(total.dtype, copy=False), [note] if note else []
+
+
 def kind_of(weight: Any) -> Kind:
     if isinstance(weight, int | np.integer):
         return "exact"
@@ -76,7 +92,7 @@ def kind_of(weight: Any) -> Kind:
 
 def quotient(weight: Any, total: Any) -> Any:
     """A probability as users see it: a Fraction, a float or a factored sympy expression."""
-    kind = kind_of(total)
+    kind = kind_of(weight)
     if kind == "exact":
         return Fraction(int(weight), int(total))
     return float(weight / total) if kind == "float" else (weight.as_expr() / total.as_expr()).factor()

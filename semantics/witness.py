@@ -36,6 +36,6 @@ class Witness(Displayed):
         given = f" | {assignment(self.given)}" if self.given else ""
         line = f"P({event} | {assignment(self.right | self.given)}) = {short(first)}"
         line += f", but P({event}{given}) = {short(second)}"
-        if short(first) == short(second):
+        if isinstance(first, Fraction | float) and abs(first - second) < first / 10_000:
             line += f" (they differ by {rounded(abs(Fraction(first) - Fraction(second)), 2)})"
         yield line
