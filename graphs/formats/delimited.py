@@ -14,6 +14,7 @@ from ci_logic.graphs.errors import InputError, LimitError, located
 from ci_logic.graphs.files import PathLike, read_text
 
 MAX_CSV_CELLS = 30_000_000
+MAX_CSV_LINES = 5_000_000
 
 # In order of preference: commas also occur inside the cells of the first two, as decimal marks.
 _SEPARATORS = "\t;,|"
@@ -52,7 +53,9 @@ def parse_sheet(text: str, source: str, *, unnamed_columns: bool = False) -> She
         separator, text = declared[1], text[declared.end() - 1 :]
     else:
         separator = max(_SEPARATORS, key=lambda candidate: _regularity(text, candidate))
-    _check_size(text.count(separator) + text.count("\n"), source)
+    if (line_count := text.count("\n")) > MAX_CSV_LINES:
+        raise LimitError(f"{source}: more than the limit of {MAX_CSV_LINES:,} lines")
+    _check_size(text.count(separator) + line_count, source)
     rows = list(_filled_rows(text, separator, source))
     if not rows:
         raise InputError(f"{source}: the file has no rows")

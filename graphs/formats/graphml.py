@@ -3,7 +3,7 @@
 networkx's reader refuses graphs that mix directed and undirected edges, which is how a CPDAG is saved.
 """
 
-from ci_logic.graphs.errors import shown
+from ci_logic.graphs.errors import LimitError, located, shown
 from ci_logic.graphs.formats import marks
 from ci_logic.graphs.formats.draft import GraphDraft, point
 from ci_logic.graphs.formats.xml_tree import Element
@@ -11,7 +11,7 @@ from ci_logic.graphs.graph import Graph
 
 _EDGE_DEFAULTS = {"directed": marks.DIRECTED, "undirected": marks.UNDIRECTED}
 _DIRECTED_FLAGS = {"true": "directed", "1": "directed", "false": "undirected", "0": "undirected"}
-_MOST_DEFAULTS = 100
+MAX_GRAPHML_DEFAULTS = 100
 
 
 def parse_graphml(root: Element, source: str) -> Graph:
@@ -30,8 +30,9 @@ class _Reader:
             for tag, defaults in self.defaults.items():
                 if key.attributes.get("for", "all").lower() in (tag, "all"):
                     defaults.update((name, text) for text in key.texts("default") if text)
-                if len(defaults) > _MOST_DEFAULTS:
-                    raise self.draft.error(key.line, f"more than the limit of {_MOST_DEFAULTS} defaults")
+                if len(defaults) > MAX_GRAPHML_DEFAULTS:
+                    cause = f"more than the limit of {MAX_GRAPHML_DEFAULTS} keys with defaults"
+                    raise LimitError(located(source, key.line, cause))
         self.shared_arrows = {
             element.attributes.get("key"): element.attributes.get("type", "")
             for data in root.all("data")

@@ -8,6 +8,7 @@ from ci_logic.graphs.errors import InputError, located, shown
 from ci_logic.graphs.files import PathLike, read_bytes, read_text
 from ci_logic.graphs.formats import adjacency, dagitty_blocks, dot, edge_list, gml, modelstring, tetrad
 from ci_logic.graphs.formats.delimited import parse_sheet
+from ci_logic.graphs.formats.foreign import comes_from, graph_from_pgmpy, graph_from_pyagrum
 from ci_logic.graphs.formats.graphml import parse_graphml
 from ci_logic.graphs.formats.xml_tree import Element, parse_xml
 from ci_logic.graphs.graph import Graph
@@ -17,7 +18,7 @@ Document = str | Element
 _XML_SUFFIXES = (".xml", ".graphml", ".xdsl", ".bifxml", ".xmlbif", ".xbif")
 _XML_START = re.compile(r"\s*+<[?!A-Za-z]")
 _ARROW = re.compile(r"->|<-|--|@-|[→←↔]")
-_ARROW_CELL = re.compile(r'[,;\t|] *+"?[<o]?-++[>o]?"? *+[,;|]')
+_ARROW_CELL = re.compile(r'[,;\t|] *+"?[<o]?-++[>o]?"? *+(?:[,;|]|$)', re.MULTILINE)
 _FILE_NAME = re.compile(r"\S+\.(?:dagitty|dot|gv|txt|csv|tsv|gml|graphml|tetrad|bif|net|xdsl|xml|gz)")
 
 
@@ -44,17 +45,11 @@ def as_graph(value: Any) -> Graph:
     if isinstance(inner := getattr(value, "graph", None), Graph):
         return inner
     if comes_from(value, "networkx"):
-        return Graph.from_networkx(value)
-    if comes_from(value, "pyagrum") and hasattr(value, "cpt") and not hasattr(value, "utility"):
-        name = {node: value.variable(node).name() for node in sorted(value.nodes())}
-        return Graph([(name[a], name[b]) for a, b in sorted(value.arcs())], nodes=name.values())
+        return graph_from_pgmpy(value) if comes_from(value, "pgmpy") else Graph.from_networkx(value)
+    if comes_from(value, "pyagrum") and hasattr(value, "cpt"):
+        return graph_from_pyagrum(value)
     hint = "; load a file with read_graph" if isinstance(value, os.PathLike) else ""
     raise InputError(f"expected a Graph, a networkx graph or text such as 'a -> b', not {shown(value)}{hint}")
-
-
-def comes_from(value: object, package: str) -> bool:
-    """Whether a value is an object of an optional package, without importing that package."""
-    return any(kind.__module__.partition(".")[0].lower() == package for kind in type(value).__mro__)
 
 
 def suffix_of(path: PathLike) -> str:
