@@ -104,7 +104,7 @@ def from_networkx(write):
     return lambda graph, path: write(graph.to_networkx(), path)
 
 
-# Format, extension, writer, reader, and the numbers of nodes for about the largest sample and ten times its size.
+# Format, extension, writer, reader, and the nodes for about the largest sample and for ten times its size.
 READERS = [
     ("dagitty", "dagitty", write_graph, read_graph, 100, 1000),
     ("old dagitty", "dagitty", from_text(two_blocks), read_graph, 60, 600),

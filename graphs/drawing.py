@@ -152,7 +152,7 @@ def _steps_toward(graph: Graph, targets: list[Node]) -> dict[Node, Node]:
 def _places(graph: Graph) -> dict[Node, tuple[float, float]]:
     """Positions in inches with y upward, or none if Graphviz should choose.
 
-    As dagitty does, each axis is stretched to fill the page. The page then grows until labels clear each other.
+    As dagitty does, each axis is stretched to fill the page, which then grows until labels are apart.
     """
     if len(set(graph.positions.values())) < max(len(graph), 2):
         return {}

@@ -228,7 +228,7 @@ class _Parser:
             raise LimitError(located(self.draft.source, line, cause))
 
     def drawn_ends(self, ends: marks.Ends, attributes: Attributes, line: int) -> marks.Ends:
-        """The marks that Graphviz would draw: `dir` picks the ends with a shape, and the shape may be none."""
+        """The marks that Graphviz would draw: `dir` picks the ends with a shape, which may be none."""
         if "invis" in attributes.get("style", "").lower():
             cause = "an invisible edge may be layout or a real edge; remove it, or remove style=invis"
             raise self.draft.error(line, cause)

@@ -1,13 +1,9 @@
-"""The graphs of pgmpy and pyAgrum, recognised without importing either."""
+"""The graphs of pgmpy and pyAgrum, read without importing either."""
 
 from typing import Any
 
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.graph import Graph
-
-
-def comes_from(value: object, package: str) -> bool:
-    return any(kind.__module__.partition(".")[0].lower() == package for kind in type(value).__mro__)
 
 
 def graph_from_pgmpy(model: Any) -> Graph:

@@ -8,7 +8,7 @@ from ci_logic.graphs.errors import InputError, located, shown
 from ci_logic.graphs.files import PathLike, read_bytes, read_text
 from ci_logic.graphs.formats import adjacency, dagitty_blocks, dot, edge_list, gml, modelstring, tetrad
 from ci_logic.graphs.formats.delimited import parse_sheet
-from ci_logic.graphs.formats.foreign import comes_from, graph_from_pgmpy, graph_from_pyagrum
+from ci_logic.graphs.formats.foreign import graph_from_pgmpy, graph_from_pyagrum
 from ci_logic.graphs.formats.graphml import parse_graphml
 from ci_logic.graphs.formats.xml_tree import Element, parse_xml
 from ci_logic.graphs.graph import Graph
@@ -50,6 +50,11 @@ def as_graph(value: Any) -> Graph:
         return graph_from_pyagrum(value)
     hint = "; load a file with read_graph" if isinstance(value, os.PathLike) else ""
     raise InputError(f"expected a Graph, a networkx graph or text such as 'a -> b', not {shown(value)}{hint}")
+
+
+def comes_from(value: object, package: str) -> bool:
+    """Whether a value is an object of an optional package, without importing that package."""
+    return any(kind.__module__.partition(".")[0].lower() == package for kind in type(value).__mro__)
 
 
 def suffix_of(path: PathLike) -> str:

@@ -118,8 +118,12 @@ def _edge_list_text(graph: Graph, names: Names, separator: str = ",") -> str:
     text = io.StringIO()
     # Quotes around everything keep a name with any of the separators from confusing a reader.
     awkward = any(re.search(r"[,;\t|]", name) for name in names.values())
-    quoting = csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL
-    writer = csv.writer(text, delimiter=separator, lineterminator="\n", quoting=quoting)
+    writer = csv.writer(
+        text,
+        delimiter=separator,
+        lineterminator="\n",
+        quoting=csv.QUOTE_ALL if awkward else csv.QUOTE_MINIMAL,
+    )
     writer.writerows(row[:2] if plain else row for row in [["from", "to", "type"], *rows])
     return text.getvalue()
 

@@ -139,7 +139,7 @@ class _Reader:
         found = _KEYWORD.match(entry)
         keyword = found[1].lower() if found else "table"
         if not found and has_parents:
-            cause = f"found {shown(self.text.name(entry))}; expected 'table', 'default' or a row like '(a, b) 0.1, 0.9;'"
+            cause = f"found {shown(self.text.name(entry))}; expected 'table', 'default' or '(a, b) 0.1, 0.9;'"
             raise self.draft.error(_line(block, index), cause)
         if keyword == "property":
             if any(line.lstrip().startswith("(") for line in entry.split("\n")):

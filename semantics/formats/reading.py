@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.files import PathLike
-from ci_logic.graphs.formats.foreign import comes_from
-from ci_logic.graphs.formats.reading import Document, read_document, suffix_of
+from ci_logic.graphs.formats.reading import Document, comes_from, read_document, suffix_of
 from ci_logic.graphs.formats.tokens import QUOTED
 from ci_logic.semantics.formats import bif, hugin
 from ci_logic.semantics.formats.draft import NetworkDraft

@@ -13,13 +13,14 @@ from ci_logic.graphs.formats.reading import suffix_of
 from ci_logic.graphs.formats.tokens import quoted
 from ci_logic.graphs.formats.writing import coordinate, written_names
 from ci_logic.semantics.formats.reading import as_network
+from ci_logic.semantics.numbers import MAX_DIGITS
 
 _BARE = re.compile(r"(?!(?:network|variable|probability|property|type|discrete|default|table)$)[\w.-]+")
 _SPARE_DIGITS = 15
 
 
 def write_network(network: Any, path: PathLike) -> None:
-    """Write a discrete network as BIF (`.bif` or `.bif.gz`). Nodes and states are written as `str` gives them.
+    """Write a network as BIF (`.bif` or `.bif.gz`). Nodes and states are written as `str` gives them.
 
     BIF has only decimals. A row such as 1/3, 2/3 is written as decimals in exactly that ratio that miss 1 by
     under 1e-15: other tools read it as it is, and `read_network` normalises it to the very same fractions.
@@ -67,8 +68,6 @@ def _float_row(weights: tuple[float, ...]) -> str:
 
 
 def _exact_row(weights: tuple[int, ...]) -> str:
-    from ci_logic.semantics.numbers import MAX_DIGITS
-
     common = math.gcd(*weights)
     total = sum(weights) // common
     # A total of twos and fives divides 10 ** bit_length; any other needs only its own digits, and some spare.
