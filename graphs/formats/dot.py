@@ -95,6 +95,9 @@ class _Parser:
                 break
             line, words = tokens.line, (tokens.previous_text, tokens.text)
             crowded = not self.header and not depth and line == tokens.previous_line
+            if previous == "name" and words[1] == "{" and (crowded or HEADER.match("".join(words))):
+                cause = f"{shown(words[0])} stands before '{{'; a header such as 'dag {{' comes first of all"
+                raise self.draft.error(line, cause)
             current = self.statement(members, defaults, depth)
             if comma and {previous, current} == {"name", "edge"}:
                 cause = "this comma may be a list or a break; write {a b} -> c for a list, ';' for a break"
@@ -132,7 +135,7 @@ class _Parser:
 
     def at_group(self) -> bool:
         text = self.tokens.text
-        return text == "{" or (self.is_dot and text.lower() == "subgraph")
+        return text in ("{", "subgraph") or (self.is_dot and text.lower() == "subgraph")
 
     def operand(
         self, members: Members, defaults: dict[str, Attributes], depth: int, first: str | None = None

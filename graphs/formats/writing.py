@@ -17,7 +17,7 @@ from ci_logic.graphs.graph import Graph
 
 Names = dict[Hashable, str]
 
-_BARE = re.compile(r"(?!(?:graph|node|edge)$)[A-Za-z0-9_.]+")
+_BARE = re.compile(r"(?!(?:graph|subgraph|node|edge)$)[A-Za-z0-9_.]+")
 _UNWRITABLE = re.compile("[\0\r\ud800-\udfff]")
 
 

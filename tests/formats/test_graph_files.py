@@ -129,6 +129,8 @@ def test_positions_grow_downward():
         ("g.dagitty", "a -> b\nblood pressure -> b", ":2: 'blood pressure' may be one node"),
         ("g.dagitty", "smoking -> lung cancer -> death", ":1: 'lung cancer' may be one node"),
         ("g.dagitty", "dag { x -> COVID-19 -> y }", ":1: .*needs quotes"),
+        ("g.dagitty", "Title\ndag\n{ a -> b }", ":3: 'dag' stands before"),
+        ("g.dagitty", "bn { a -> b }", ":1: 'bn' stands before"),
         ("g.dagitty", "a, b -> c", ":1: this comma"),
         ("g.dagitty", "a E\nb O\n\na bb", ":4: unknown node 'bb'; did you mean 'b'"),
         ("g.dagitty", "\u00e9 -> e\u0301", ": the accents"),
