@@ -4,7 +4,6 @@ A model is a `Distribution` or a `Network`; a network or joint table of pgmpy or
 a column of probabilities or counts. A graph is anything that `as_graph` takes.
 """
 
-import os
 from collections.abc import Hashable, Iterable
 from numbers import Real
 from typing import Any
@@ -13,7 +12,7 @@ import numpy as np
 
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.exhaustive import separation_table
-from ci_logic.graphs.formats.reading import as_graph, comes_from
+from ci_logic.graphs.formats.reading import as_graph
 from ci_logic.graphs.graph import Graph
 from ci_logic.markov_reports import (
     Conditions,
@@ -29,8 +28,9 @@ from ci_logic.semantics.distribution import Distribution
 from ci_logic.semantics.elementary import check_listable, independence_table
 from ci_logic.semantics.elimination import Budget
 from ci_logic.semantics.formats.columns import columns_of_array
-from ci_logic.semantics.formats.reading import as_network, is_network
-from ci_logic.semantics.formats.tabular import read_distribution, read_observations
+from ci_logic.semantics.formats.models import as_model
+from ci_logic.semantics.formats.reading import is_network
+from ci_logic.semantics.formats.tabular import read_observations
 from ci_logic.semantics.imap import minimal_network
 from ci_logic.semantics.implications import holm_adjusted, implication_results
 from ci_logic.semantics.markov import markov_findings
@@ -80,7 +80,7 @@ def minimal_imap(model: Any, order: Iterable[Hashable]) -> Network:
     >>> minimal_imap(copies, ["A", "B", "C"]).graph.directed
     (('A', 'B'), ('B', 'C'))
     """
-    return minimal_network(_as_model(model), order)
+    return minimal_network(as_model(model), order)
 
 
 def independences(model: Any) -> Independences:
@@ -93,7 +93,7 @@ def independences(model: Any) -> Independences:
       B _||_ C
       B _||_ C | A
     """
-    known = _as_model(model)
+    known = as_model(model)
     return Independences(known.variables, _independence_table(known, known.variables))
 
 
@@ -130,7 +130,7 @@ def independence_conditions(model: Any, statement: Any) -> Conditions:
 
     One polynomial is factored for each cell of the statement's table.
     """
-    known = _as_model(model)
+    known = as_model(model)
     claim = statement_about(statement, known.variables)
     return Conditions(claim, tuple(conditions(known, known.triple(*map(set, claim)))))
 
@@ -166,28 +166,10 @@ def check_data(
     return DataReport(sample.size, float(alpha), ranked, (*sample.notes, *graph_notes, *test_notes))
 
 
-def _as_model(value: Any) -> Distribution | Network:
-    if isinstance(value, Distribution):
-        return value
-    if is_network(value):
-        return as_network(value)
-    if comes_from(value, "pandas"):
-        return read_distribution(value)
-    if comes_from(value, "pgmpy") and hasattr(value, "cardinality"):
-        return Distribution.from_array(value.values, value.variables, value.state_names)
-    hint = (
-        "; load a file with read_distribution or read_network" if isinstance(value, str | os.PathLike) else ""
-    )
-    hint = "; name its axes with Distribution.from_array" if isinstance(value, np.ndarray) else hint
-    raise InputError(f"expected a Distribution or a Network, not {shown(value)}{hint}")
-
-
 def _model_and_graph(value: Any, graph: Any) -> tuple[Distribution | Network, Graph, tuple[str, ...]]:
     """The model, what the graph says of its variables, and the notes on both."""
     whole = as_graph(graph)
-    if isinstance(value, np.ndarray):
-        value = Distribution.from_array(value, _unmarked(whole))
-    model = _as_model(value)
+    model = as_model(value, _unmarked(whole))
     observed, notes = observed_graph(whole, model.states)
     return model, observed, (*model.notes, *notes)
 

@@ -75,7 +75,7 @@ class Distribution(Model):
     ) -> "Distribution":
         """The distribution whose array has one axis for each variable. An integer array holds counts.
 
-        A float64 array of more than 2**24 cells is shared, not copied: do not change it afterwards.
+        A float64 or int64 array of more than 2**24 cells is shared, not copied: do not change it afterwards.
 
         >>> Distribution.from_array(np.array([[1, 3], [2, 6]]), ["A", "B"]).independent("A", "B")
         True
@@ -94,7 +94,7 @@ class Distribution(Model):
         [(weights, scale)] = as_weights([(values, name)])
         weights, notes = with_total_checked(weights, scale, normalise or values.dtype.kind in "iu")
         if weights.size <= LARGEST_COPIED_ARRAY and np.may_share_memory(weights, values):
-            weights = weights.copy()
+            weights = weights.copy("K")
         return cls.from_table(DenseTable(names, weights), named, notes, tolerance_for([values], tolerance))
 
     @classmethod

@@ -15,7 +15,7 @@ from ci_logic.semantics.weights import kind_of
 
 # Work is counted in steps, each about as long as multiplying two floats of a table.
 MAX_STEPS = 4 * 10**9
-STEPS_PER_FACTOR = 5_000
+STEPS_PER_FACTOR = 3_000
 _BYTES_PER_TERM = 400
 
 
@@ -29,7 +29,7 @@ class Budget:
     def spend(self, steps: int, memory: int = 0) -> None:
         check_memory(memory, "inference", self.memory)
         if steps > self.steps:
-            raise LimitError("inference needs more steps than its limit allows")
+            raise LimitError("inference needs more work than its limit allows")
         self.steps -= steps
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice, product
 
 from ci_logic.graphs.errors import LimitError
-from ci_logic.semantics.elimination import STEPS_PER_FACTOR, Budget
+from ci_logic.semantics.elimination import Budget
 from ci_logic.semantics.families import Family
 from ci_logic.semantics.marginals import Marginal
 from ci_logic.semantics.numbers import Array
@@ -16,6 +16,7 @@ from ci_logic.semantics.weights import Kind
 _QUICK_STEPS = 3 * 10**7  # exact arithmetic that costs less is done without first trying floats
 _LARGE_QUERY = 1 << 12  # with more cells than this, single pairs are tried first
 _PAIRS_TRIED = 32
+_STEPS_PER_NODE = 500  # for finding what is relevant
 # Sums and products of non-negative floats err by far less than this, unless they come near underflow.
 _CERTAIN_GAP, _CERTAIN_MASS = 1e-6, 1e-200
 
@@ -35,7 +36,7 @@ class Inference:
 
     def marginal(self, kept: Variables, budget: Budget) -> Table:
         """The joint table of some nodes, in their order."""
-        return Marginal(self._families, kept, self._kind).table(budget)
+        return Marginal(self._families, kept, self._kind, budget).table()
 
     def difference(self, x: Variables, y: Variables, z: Variables, budget: Budget) -> Difference | None:
         """As `Table.difference`, but the cell omits what does not matter. Raises LimitError if undecided.
@@ -45,20 +46,20 @@ class Inference:
         x, y, z = self.relevant(x, y, z)
         if not y:
             return None
-        budget.spend(STEPS_PER_FACTOR * len(self._families))
+        budget.spend(_STEPS_PER_NODE * len(self._families))
         kept = [*x, *y, *z]
         if len(x) * len(y) > 1 and math.prod(self._families[v].size for v in kept) > _LARGE_QUERY:
             for left, right in islice(product(x, y), _PAIRS_TRIED):
                 with suppress(LimitError):
                     if found := self.difference([left], [right], z, budget):
                         return found
-        marginal = Marginal(self._families, kept, self._kind)
+        marginal = Marginal(self._families, kept, self._kind, budget)
         if self._kind == "exact" and marginal.steps() > _QUICK_STEPS:
             with suppress(LimitError):
-                found = marginal.in_floats(budget).difference(x, y, z, _CERTAIN_GAP)
+                found = marginal.in_floats().difference(x, y, z, _CERTAIN_GAP)
                 if found and max(found.xyz, found.xz / found.z * found.yz) > _CERTAIN_MASS:
                     return found
-        return marginal.table(budget).difference(x, y, z, self._tolerance)
+        return marginal.table().difference(x, y, z, self._tolerance)
 
     def relevant(self, x: Variables, y: Variables, z: Variables) -> tuple[Variables, Variables, Variables]:
         """An equivalent query without the variables that the rest d-separate. Both sides may end up empty."""

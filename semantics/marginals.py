@@ -14,6 +14,7 @@ from ci_logic.semantics.sparse import MAX_AXES, SparseTable
 from ci_logic.semantics.tables import Table, Variables
 from ci_logic.semantics.weights import Kind
 
+_STEPS_TO_PLAN_A_NODE = 8_000
 _STEPS_PER_STATE, _BYTES_PER_STATE = 60, 24
 
 
@@ -24,13 +25,16 @@ class Marginal:
     are mostly deterministic, at any width.
     """
 
-    def __init__(self, families: Mapping[Hashable, Family], kept: Variables, kind: Kind) -> None:
+    def __init__(
+        self, families: Mapping[Hashable, Family], kept: Variables, kind: Kind, budget: Budget
+    ) -> None:
         needed = set(kept)
         for node, family in reversed(list(families.items())):
             if node in needed:
                 needed.update(family.parents)
         self._families = {node: family for node, family in families.items() if node in needed}
-        self._kept, self._kind = kept, kind
+        self._kept, self._kind, self._budget = kept, kind, budget
+        budget.spend(_STEPS_TO_PLAN_A_NODE * len(needed))
         # The kept nodes come first, so that the result has its axes in their order.
         self._number = {node: at for at, node in enumerate(dict.fromkeys([*kept, *self._families]))}
         self._scopes = [[self._number[v] for v in (*f.parents, node)] for node, f in self._families.items()]
@@ -38,22 +42,22 @@ class Marginal:
     def steps(self) -> int:
         return min(self._elimination_price, self._listing_price).steps
 
-    def table(self, budget: Budget) -> Table:
+    def table(self) -> Table:
         """The table in the network's own arithmetic."""
         if not self._kept:
             return SparseTable.from_cells({}, [()], [1])
         listing, elimination = self._listing_price, self._elimination_price
         tables = (f.scaled.astype(object) if self._boxed else f.scaled for f in self._families.values())
         if len(self._kept) > MAX_AXES or (listing < elimination and self._kind != "symbolic"):
-            budget.spend(*listing)
+            self._budget.spend(*listing)
             return self._listed(list(tables))
-        budget.spend(*elimination)
-        return DenseTable(self._kept, self._plan.carried_out(list(tables), budget))
+        self._budget.spend(*elimination)
+        return DenseTable(self._kept, self._plan.carried_out(list(tables), self._budget))
 
-    def in_floats(self, budget: Budget) -> Table:
-        budget.spend(*self._plan.price(None))
+    def in_floats(self) -> Table:
+        self._budget.spend(*self._plan.price(None))
         tables = [family.floats for family in self._families.values()]
-        return DenseTable(self._kept, self._plan.carried_out(tables, budget))
+        return DenseTable(self._kept, self._plan.carried_out(tables, self._budget))
 
     @cached_property
     def _plan(self) -> Plan:

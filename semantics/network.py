@@ -16,7 +16,7 @@ from ci_logic.semantics.distribution import Distribution
 from ci_logic.semantics.elimination import Budget
 from ci_logic.semantics.inference import Inference
 from ci_logic.semantics.model import Model, as_mapping, distinct, named_states
-from ci_logic.semantics.numbers import Array, row_sums
+from ci_logic.semantics.numbers import SUM_ROUNDING, Array, row_sums
 from ci_logic.semantics.representation import represents
 from ci_logic.semantics.tables import Difference, Variables
 from ci_logic.semantics.weights import (
@@ -115,7 +115,7 @@ class Network(Model):
         """A node's probabilities, as an array of Fractions, floats or sympy expressions."""
         weights = self.weights(node)
         divide: Any = np.divide if self.kind == "float" else np.frompyfunc(quotient, 2, 1)
-        return np.asarray(divide(weights, row_sums(weights)))
+        return np.asarray(divide(weights, _divisors(weights)))
 
     def probability(self, node: Hashable, state: Hashable, given: Mapping[Any, Any] | None = None) -> Any:
         """One entry of a node's table. `given` holds the state of each parent, and nothing else."""
@@ -127,7 +127,7 @@ class Network(Model):
                 f"{shown(list(parents), 200)}; give a state for each of them and for nothing else"
             )
         row = self._weights[node][tuple(self._state_number(parent, given[parent]) for parent in parents)]
-        return quotient(row[self._state_number(node, state)], row_sums(row)[0])
+        return quotient(row[self._state_number(node, state)], _divisors(row)[0])
 
     def joint(self) -> Distribution:
         """The joint distribution. It costs by its cells, or by its rows if most cells are empty."""
@@ -145,12 +145,15 @@ class Network(Model):
             ) from None
         return Distribution.from_table(table, self.states, self.notes, self.tolerance)
 
-    def represents(self, distribution: Distribution) -> bool:
+    def represents(self, distribution: Any) -> bool:
         """Whether the distribution is Markov to the graph and agrees with every row that it can reach.
 
         Rows whose parents' states have probability zero may hold anything.
         """
-        return represents(self, distribution)
+        from ci_logic.semantics.formats.models import as_model
+
+        model = as_model(distribution, self.variables)
+        return represents(self, model.joint() if isinstance(model, Network) else model)
 
     @cached_property
     def inference(self) -> Inference:
@@ -206,6 +209,12 @@ class Network(Model):
             for row in np.ndindex(table.shape[:-1])
         ]
         yield Grid(header, rows, len(rows))
+
+
+def _divisors(weights: Array) -> Array:
+    """The sums of the rows. Floats that sum to 1 up to rounding come back as they were given."""
+    sums = row_sums(weights)
+    return np.where(abs(sums - 1) <= SUM_ROUNDING, 1, sums) if weights.dtype.kind == "f" else sums
 
 
 def _listed(names: Iterable[Hashable]) -> str:

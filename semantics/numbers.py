@@ -18,6 +18,7 @@ MAX_DIGITS = 4_000
 MAX_EXPONENT = 1_000
 MAX_TABLE_BYTES = 1536 << 20
 ROW_SLACK = Fraction(1, 50)
+SUM_ROUNDING = 1e-12
 INT64_BOUND = 1 << 63
 
 _NUMBER = re.compile(r"([+-]?)(?:(\d+) */ *(\d+)|(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?)", re.ASCII)
@@ -116,7 +117,7 @@ def check_rows(
     """
     sums = row_sums(weights)[..., 0]
     if weights.dtype.kind == "f":
-        missing = abs(sums - scale) > 1e-12  # less is the rounding of the sum itself
+        missing = abs(sums - scale) > SUM_ROUNDING
     else:
         sums = integer_array(sums, max(scale, int(sums.max())))
         missing = sums != scale
@@ -125,7 +126,7 @@ def check_rows(
         return None
     worst = np.unravel_index(np.argmax(abs(sums - scale)), sums.shape)
     total = Fraction(sums.item(worst)) / scale
-    if abs(total - 1) > ROW_SLACK + (1e-12 if weights.dtype.kind == "f" else 0):
+    if abs(total - 1) > ROW_SLACK + (SUM_ROUNDING if weights.dtype.kind == "f" else 0):
         where = f"{row_name(tuple(map(int, worst)))} of {table}" if sums.ndim else table
         raise InputError(
             f"{where} sums to {rounded(total)}; expected 1, give or take {float(ROW_SLACK)}: "

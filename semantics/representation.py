@@ -18,10 +18,6 @@ if TYPE_CHECKING:
 
 def represents(network: "Network", distribution: Distribution) -> bool:
     """See `Network.represents`."""
-    if not isinstance(distribution, Distribution):
-        raise InputError(
-            f"expected a Distribution, not {shown(distribution)}; a network gives one with joint()"
-        )
     for variable in (*network.variables, *distribution.variables):
         for model in (network, distribution):
             if variable not in model.states:

@@ -72,7 +72,7 @@ def check_sums(weights: Array, scale: Any, table: str, row_name: CellName) -> st
 
 def with_total_checked(weights: Array, scale: Any, normalise: bool) -> tuple[Array, list[str]]:
     """The weights of a joint table, of a type that holds their sum, and a note if they were normalised."""
-    total = row_sums(weights.reshape(-1))
+    total = row_sums(weights.ravel("K"))
     if not total.item():
         raise InputError("every probability is 0; expected a total of 1")
     if not normalise:
@@ -155,7 +155,7 @@ def _index(position: Any, values: Array) -> Index:
 
 def _as_integers(values: Array, name: CellName) -> tuple[Array, int]:
     if values.dtype != object and values.min() >= 0:
-        return integer_array(values, int(values.max())).copy(), 1
+        return integer_array(values, int(values.max())), 1
     integers, scale = over_common_denominator(_each(exact_ratio, values, name))
     return integer_array(integers, max(integers)).reshape(values.shape), scale
 
@@ -170,7 +170,7 @@ def _as_float(value: Any) -> float:
 def _as_floats(values: Array, name: CellName) -> tuple[Array, int]:
     if values.dtype == object:
         values = np.reshape(_each(_as_float, values, name), values.shape)
-    floats = np.asarray(values, dtype=np.float64, order="C")
+    floats = np.asarray(values, dtype=np.float64)
     largest = np.finfo(np.float64).max / floats.size  # so that no sum overflows
     if not (floats.min() >= 0 and floats.max() <= largest):
         index = _index(np.argmin((floats >= 0) & (floats <= largest)), floats)

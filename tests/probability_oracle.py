@@ -106,7 +106,7 @@ class Case:
         shape = [self.tables[node][1].shape[-1] for node in self.names]
         self.array = np.array(list(self.rows.values()), object).reshape(shape)
         self.sparse = Distribution(self.names, {states: p for states, p in self.rows.items() if p})
-        self.dense = Distribution.from_array(self.array, self.names)
+        self.dense = Distribution.from_array(self.array.copy("CF"[seed % 2]), self.names)
         self.exact = [self.sparse, self.dense, self.network]
 
     def in_floats(self):

@@ -1,7 +1,7 @@
 """Distributions and observations from tables with one column for each variable."""
 
 import re
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -173,7 +173,7 @@ def read_observations(
     kept = complete & (counts > 0)
     if not kept.any():
         raise InputError(f"{columns.source}: no complete observation is left; expected at least one")
-    notes += _spelling_notes(states.items())
+    notes += _spelling_notes((v, [s for s in states[v] if s not in _MISSING]) for v in used)
     return Observations({variable: codes[variable][kept] for variable in used}, counts[kept], notes)
 
 
@@ -213,17 +213,16 @@ def _coded(columns: Columns, variable: Hashable, size: float) -> tuple[list[Any]
     return list(number), np.fromiter(map(number.__getitem__, cells), np.intp, len(cells))
 
 
-def _spelling_notes(states: Iterable[tuple[Hashable, Sequence[Hashable]]]) -> list[str]:
-    """Warnings of states such as 'yes' and 'Yes', or '1' and '1.0', which are kept apart."""
-    notes = []
+def _spelling_notes(states: Iterable[tuple[Hashable, Sequence[Hashable]]]) -> Iterator[str]:
+    """Warnings of states that may be slips: 'yes' beside 'Yes', '1' beside '1.0', or a word among numbers."""
     for variable, names in states:
         seen: dict[Hashable, Hashable] = {}
         for name in names:
             text = str(name).casefold()
             meaning = Decimal(text) if re.fullmatch(r"[+-]?[0-9]+(\.[0-9]*)?", text) else text
             if (earlier := seen.setdefault(meaning, name)) is not name:
-                notes.append(
-                    f"{shown(earlier)} and {shown(name)} count as different states of {shown(variable)}"
-                )
+                yield f"{shown(earlier)} and {shown(name)} count as different states of {shown(variable)}"
                 break
-    return notes
+        words = [name for meaning, name in seen.items() if isinstance(meaning, str)]
+        if len(words) == 1 < len(seen):
+            yield f"{shown(words[0])} counts as a state of {shown(variable)}, whose other states are numbers"

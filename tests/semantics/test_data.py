@@ -153,6 +153,11 @@ def test_broken_tables_name_the_cause(saved, text, message):
         read_distribution(saved(text))
 
 
+def test_doubtful_states_are_pointed_out(saved):
+    notes = read_distribution(saved("A,B,p\nyes,0,0.5\nYes,1,0.25\nno,#N/A,0.25\n")).notes
+    assert "'yes' and 'Yes'" in notes[0] and "'#N/A' counts as a state of 'B'" in notes[1]
+
+
 def test_the_command_keeps_the_kinds_of_file_apart(cli, saved):
     edge, apart = saved("A -> B", "edge.txt"), saved("dag { A B }", "apart.txt")
     counts = saved("A,B,count\n0,0,26\n0,1,24\n1,0,25\n1,1,25\n", "counts.csv")

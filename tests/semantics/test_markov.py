@@ -119,9 +119,12 @@ def test_large_float_tables_with_zeros(states):
         for _, table in chance.sample(list(tables.values()), 3):
             table[(0,) * (table.ndim - 1)] = np.eye(table.shape[-1])[0]
         array = Network(graph, tables).joint().table.array().copy()
+        shuffled = chance.sample(range(14), 14)
         assert check_markov(array, graph).ok
+        assert check_markov(Distribution.from_array(array.transpose(shuffled), shuffled), graph).ok
         array.flat[chance.choice(np.flatnonzero(array).tolist())] *= 1 + 1e-6
         assert not check_markov(array, graph).ok
+        assert not check_markov(Distribution.from_array(array.transpose(shuffled), shuffled), graph).ok
 
 
 def test_a_large_float_table_needs_less_than_twice_its_memory_more():

@@ -34,6 +34,18 @@ def test_entries_by_name():
         net.probability("B", "yes")
 
 
+def test_float_entries_come_back_as_given():
+    assert Network(Graph(nodes=["A"]), {"A": ([], [0.3, 0.6, 0.1])}).probability("A", 0) == 0.3
+
+
+def test_other_libraries_objects():
+    factors = pytest.importorskip("pgmpy.factors.discrete")
+    net = random_network("A -> B")
+    array = np.array([[float(p) for _, p in net.joint().rows()]]).reshape(2, 2)
+    for joint in array, net.joint().to_dataframe(), factors.DiscreteFactor(["B", "A"], [2, 2], array.T):
+        assert net.represents(joint) and not check_markov(joint, "A; B").ok
+
+
 def test_represents_is_equality_of_joints():
     answers = []
     for case in map(Case, range(120)):
