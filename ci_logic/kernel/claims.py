@@ -1,7 +1,7 @@
 """What a line of a proof can say."""
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from typing import Any, NamedTuple
 
 Variables = frozenset[Hashable]
 
@@ -54,6 +54,11 @@ def opposite(claim: Claim) -> Literal:
     if isinstance(claim, Triple):
         return Not(claim)
     raise Rejected("only an independence or a dependence has an opposite")
+
+
+def is_true(claim: Claim, holds: Callable[[Any], bool]) -> bool:
+    """The truth of a claim, given which independences and functions hold."""
+    return any(not holds(o.statement) if isinstance(o, Not) else holds(o) for o in options(claim))
 
 
 def variables_of(claim: Claim) -> Variables:

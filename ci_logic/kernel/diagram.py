@@ -66,9 +66,9 @@ class Diagram:
         x, y, z = statement
         if not self.place.keys() >= (everything := x.union(y, z)):
             return False
-        if self.undirected and not any(map(self.has_arrowhead, everything)):
-            if all(n in x or n in z for node in x for n in self.neighbours[node]):
-                return True
+        undirected = self.undirected and not any(map(self.has_arrowhead, everything))
+        if undirected and all(n in x or n in z for node in x for n in self.neighbours[node]):
+            return True
         if len(x) != 1:
             return False
         [node] = x
@@ -77,7 +77,8 @@ class Diagram:
         # The node is the last of an ancestral set, and `z` must hold its blanket there: its district, and
         # the district's parents.
         district = reachable(x, self.spouses, z)
-        left_out = {spouse for member in district for spouse in self.spouses[member]} - district
+        spouses = {spouse for member in district for spouse in self.spouses[member]}
+        left_out = {spouse for spouse in spouses - district if self.place[spouse] < self.place[node]}
         if left_out and not left_out.isdisjoint(reachable(everything, self.parents, self.place)):
             return False
         return all(self.parents[member] <= z for member in district)

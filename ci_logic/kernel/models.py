@@ -6,7 +6,7 @@ A variable that a model does not name is independent of everything. That keeps e
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from ci_logic.kernel.axioms import table_rules
+from ci_logic.kernel.axioms import Axioms, table_rules
 from ci_logic.kernel.claims import Determined, Rejected, Triple, Variables
 from ci_logic.kernel.diagram import Diagram
 from ci_logic.kernel.question import Question, check_witness
@@ -56,7 +56,7 @@ def check_model(model: Model, question: Question, tick: Callable[[], None]) -> N
     if question.graph and not (isinstance(model, Diagram) and question.graph.contains(model)):
         raise Rejected("the model must be a part of the graph")
     if isinstance(model, Tabled):
-        _check_table(model, question, tick)
+        _check_tabled(model, question, tick)
     elif question.axioms.own:
         raise Rejected("only a table can be checked against rules of your own")
     elif not isinstance(model, Diagram):
@@ -75,13 +75,17 @@ def check_model(model: Model, question: Question, tick: Callable[[], None]) -> N
     check_witness(question, holds, "model")
 
 
-def _check_table(model: Tabled, question: Question, tick: Callable[[], None]) -> None:
+def _check_tabled(model: Tabled, question: Question, tick: Callable[[], None]) -> None:
     variables, table = model
     if not len(set(variables)) == len(variables) == table.size <= MAX_VARIABLES:
         raise Rejected(f"a table has distinct variables, and at most {MAX_VARIABLES}")
     if question.axioms.own and not question.variables() <= set(variables):
         raise Rejected("with rules of your own, the table must name every variable")
-    for rule in table_rules(question.axioms):
+    check_table(table, question.axioms, tick)
+
+
+def check_table(table: Table, axioms: Axioms, tick: Callable[[], None]) -> None:
+    for rule in table_rules(axioms):
         if most_fillings(rule, table.size) > MAX_FILLINGS:
             raise Rejected(f"the rule {rule.name!r} has too many instances to check")
         if any(unmet(filling, table) for filling in fillings(rule, table, tick)):

@@ -1,6 +1,6 @@
 """Replaying a proof, step by step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ci_logic.kernel import rules
@@ -61,25 +61,32 @@ def discharged(rule: str, sources: Sequence[int]) -> list[tuple[int, int]]:
     return list(zip(pairs[::2], pairs[1::2], strict=True))
 
 
+def still_open(
+    number: int, rule: str, sources: Sequence[int], rests_on: Mapping[int, frozenset[int]]
+) -> frozenset[int]:
+    """The suppositions that a step rests on, given those of its sources."""
+    if closed := discharged(rule, sources):
+        split = [rests_on[sources[0]]] if rule == "cases" else []
+        parts = split + [rests_on[end] - {supposition} for supposition, end in closed]
+    else:
+        parts = [rests_on[source] for source in sources]
+    return frozenset({number} if rule == "supposition" else ()).union(*parts)
+
+
 def replay(steps: Sequence[Step], question: Question) -> None:
     """Raise `Rejected`, naming the first bad step, unless the steps prove the goal."""
     premises = set(question.premises)
-    rests_on: dict[int, frozenset[int]] = {}  # the open suppositions of each step
+    rests_on: dict[int, frozenset[int]] = {}
     for number, step in enumerate(steps, 1):
         try:
             _check(step, steps, number, question, premises)
         except Rejected as fault:
             raise Rejected(f"step {number}: {fault}") from None
-        if closed := discharged(step.rule, step.sources):
-            split = [rests_on[step.sources[0]]] if step.rule == "cases" else []
-            parts = split + [rests_on[end] - {supposition} for supposition, end in closed]
-        else:
-            parts = [rests_on[source] for source in step.sources]
-        rests_on[number] = frozenset({number} if step.rule == "supposition" else ()).union(*parts)
+        rests_on[number] = still_open(number, step.rule, step.sources, rests_on)
     if not steps or steps[-1].statement != question.goal:
         raise Rejected(f"step {len(steps)}: the proof does not end in the goal")
-    if still_open := rests_on[len(steps)]:
-        raise Rejected(f"step {min(still_open)}: this supposition is never closed")
+    if left_open := rests_on[len(steps)]:
+        raise Rejected(f"step {min(left_open)}: this supposition is never closed")
 
 
 def _check(step: Step, steps: Sequence[Step], number: int, question: Question, premises: set[Claim]) -> None:

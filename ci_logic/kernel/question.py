@@ -7,11 +7,10 @@ from ci_logic.kernel.axioms import EXTRAS, Axioms
 from ci_logic.kernel.claims import (
     Claim,
     Determined,
-    Either,
-    Not,
     Rejected,
     Triple,
     Variables,
+    is_true,
     variables_of,
     well_formed,
 )
@@ -49,14 +48,8 @@ def check_question(question: Question) -> None:
 
 def check_witness(question: Question, holds: Callable[[Triple | Determined], bool], witness: str) -> None:
     """Every premise must hold in the witness, and the goal must fail."""
-
-    def true(claim: Claim) -> bool:
-        if isinstance(claim, Either):
-            return any(map(true, claim.options))
-        return not holds(claim.statement) if isinstance(claim, Not) else holds(claim)
-
     for number, premise in enumerate(question.premises, 1):
-        if not true(premise):
+        if not is_true(premise, holds):
             raise Rejected(f"premise {number} fails in the {witness}")
-    if true(question.goal):
+    if is_true(question.goal, holds):
         raise Rejected(f"the goal holds in the {witness}")

@@ -4,13 +4,15 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any
 
-from ci_logic.graphs.errors import InputError, shown, unknown_name
+from ci_logic.graphs.errors import InputError, LimitError, shown, unknown_name
 from ci_logic.graphs.nodes import node_order
 from ci_logic.kernel.claims import Claim, Determined, Either, Not, Triple, variables_of
 from ci_logic.notation.grammar import Grammar
 from ci_logic.notation.runs import run_together, splits
 from ci_logic.notation.tokens import KEYWORDS
 from ci_logic.statements import Dependence, Function, Statement, any_of
+
+MAX_RANGED_IN_ALL = 2_000_000
 
 _NAMES = r"([A-Za-z0-9]\w*+(?:, [A-Za-z0-9]\w*+)*+)"
 _AS_PRINTED = re.compile(rf"{_NAMES} _\|\|_ {_NAMES}(?: \| {_NAMES})?", re.ASCII)
@@ -26,16 +28,20 @@ class RunTogether(InputError):
 class Reader:
     """Reads the claims of one question, so that a name means the same in all of them."""
 
-    def __init__(self, variables: Iterable[Hashable] | str | None = None) -> None:
+    def __init__(
+        self, variables: Iterable[Hashable] | str | None = None, known: Iterable[Hashable] = ()
+    ) -> None:
+        """Only `variables` may occur, if they are given. `known` ones may occur beside others."""
         self.declared = variables is not None
         self.by_text: dict[str, Hashable] = {}
         self._whole: set[str] = set()
         self._known: set[Hashable] = set()
+        self._ranged = 0
         if isinstance(variables, str):
             variables = Grammar(variables, lambda names, _: names).whole_set()
         elif not isinstance(variables, Iterable | None):
             raise InputError(f"variables={shown(variables)} is not a collection of names")
-        self._admit(variables or ())
+        self._admit(known if variables is None else variables)
 
     def claims(self, values: Iterable[Any]) -> list[Claim]:
         """Read text and objects together. Objects come first, so that "0" can name the node 0."""
@@ -46,7 +52,7 @@ class Reader:
 
     def claim(self, value: Any) -> Claim:
         if isinstance(value, str):
-            return self._as_printed(value) or Grammar(value, self._resolve).whole_claim()
+            return self._as_printed(value) or self._by_grammar(value)
         claim = _from_object(value)
         if new := variables_of(claim) - self._known:
             if not self.declared:
@@ -67,12 +73,20 @@ class Reader:
         for run in run_together(doubtful, self.by_text):
             parts = splits(run, self.by_text)[0]
             error = RunTogether(
-                f"{shown(run)} stands beside {' and '.join(map(shown, parts))}, so it could be one variable or "
-                f"several; separate them with commas ({', '.join(parts)}), or declare the variables "
+                f"{shown(run)} stands beside {' and '.join(map(shown, parts))}, so it could be one "
+                f"variable or several; separate them with commas ({', '.join(parts)}), or declare the variables "
                 "(a 'variables' line, variables= or --variables)"
             )
             error.name = run
             raise error
+
+    def _by_grammar(self, text: str) -> Claim:
+        grammar = Grammar(text, self._resolve)
+        claim = grammar.whole_claim()
+        self._ranged += grammar.ranged
+        if self._ranged > MAX_RANGED_IN_ALL:
+            raise LimitError(f"the ranges together are past the limit of {MAX_RANGED_IN_ALL:,} names")
+        return claim
 
     def _admit(self, variables: Iterable[Hashable]) -> None:
         for variable in variables:

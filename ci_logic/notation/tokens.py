@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ci_logic.graphs.errors import InputError, shown
 
-KEYWORDS = frozenset({"and", "by", "contradiction", "from", "not", "or"})
+KEYWORDS = frozenset({"and", "by", "contradiction", "from", "given", "not", "or"})
 # Words that open a line of a derivation are also quoted when they name a variable.
 RESERVED = re.compile(
-    rf"(?i:{'|'.join(sorted(KEYWORDS))}|axioms?|variables?|graph|goal|suppose|assume|case)\b"
+    rf"(?i:{'|'.join(sorted(KEYWORDS))}|axioms?|variables?|graph|goal|suppose|assume|case|via|using)\b"
 )
 
 _GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"  # noqa: E501
@@ -102,7 +102,7 @@ def tokenize(text: str) -> list[Token]:
         if kind == "word":
             value = value.replace("\\_", "_")
             if value.lower() in KEYWORDS and (value.islower() or value in ("OR", "NOT", "AND", "Not")):
-                kind = value.lower()
+                kind = "bar" if value == "given" else value.lower()
         elif kind == "quoted":
             value = _ESCAPE.sub(_unescaped, value[1:-1]) if value[0] == '"' else value[1:-1]
         elif kind in ("styled", "greek"):

@@ -1,0 +1,47 @@
+"""Questions whose premise is a graph's Markov condition. Their cost does not grow exponentially."""
+
+from collections.abc import Iterator
+
+from ci_logic.kernel.claims import Not, Triple, options
+from ci_logic.kernel.diagram import Diagram
+from ci_logic.kernel.evidence import Counterexample
+from ci_logic.kernel.question import Question
+from ci_logic.search.budget import Deadline
+from ci_logic.search.graph_proof import graph_assumptions, prove_separation
+from ci_logic.search.lines import Line
+from ci_logic.search.open_graphs import diagram_of, open_part
+from ci_logic.statements import CONTRADICTION
+
+
+def graph_evidence(
+    question: Question, graph: Diagram, deadline: Deadline
+) -> Iterator[Line | Diagram | Counterexample]:
+    """A proof from the graph alone, or else witnesses to try. Further premises may rule those out."""
+    denied = [premise for premise in question.premises if isinstance(premise, Not)]
+    wanted = [option for option in options(question.goal) if isinstance(option, Triple)]
+    lacking = [premise.statement for premise in denied] + wanted
+
+    def concluded(line: Line) -> Line:
+        return line if line.claim == question.goal else Line(question.goal, "or introduction", [line])
+
+    for goal in lacking:
+        intersection = "intersection" in question.axioms.extras
+        if line := prove_separation(graph, goal, graph_assumptions(graph, goal), intersection, deadline):
+            for premise in denied:
+                if premise.statement == goal:
+                    line = Line(CONTRADICTION, "elimination", [Line(premise, "assumption"), line])
+            yield concluded(line)
+            return
+    if question.goal in denied:
+        yield Line(question.goal, "assumption")
+    part = diagram_of(arrow for goal in lacking for arrow in open_part(graph, goal))
+    if question.over is None:
+        yield part
+        return
+    from ci_logic.search.counterexamples import Candidates
+    from ci_logic.search.networks import coin_networks
+
+    yield from map(
+        Candidates(graph.nodes, question.over).of_network,
+        coin_networks(part, lacking, question.over, deadline),
+    )

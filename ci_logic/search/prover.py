@@ -1,0 +1,136 @@
+"""What a set of independences gives by the axioms that need no case split, at any number of variables."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from ci_logic.kernel.claims import Triple, Variables
+from ci_logic.kernel.diagram import Diagram
+from ci_logic.kernel.models import Copies, Parity
+from ci_logic.kernel.table import MAX_VARIABLES, Masks, Table
+from ci_logic.search.budget import Deadline
+from ci_logic.search.closure import close
+from ci_logic.search.coins import coin_models
+from ci_logic.search.facts import NEVER, Fact, written_out
+from ci_logic.search.graph_proof import prove_separation
+from ci_logic.search.lines import Line, ancestry, length
+from ci_logic.search.open_graphs import diagram_of, open_part
+from ci_logic.search.recognition import Recognised, recognised_dags
+from ci_logic.search.reductions import by_dependency_basis, by_halving
+from ci_logic.search.shortest import cheapest_fact
+from ci_logic.search.universe import Universe, neighbourhoods, relevant
+
+_SMALL = 9  # variables: the table costs next to nothing, and the shortest proof is worth a search
+_NEIGHBOURHOOD = 18
+_EFFORT_SMALL, _EFFORT_FIRST, _EFFORT_POLISH, _EFFORT_LAST = 40_000, 4_000, 300, 600_000
+
+
+class Prover:
+    """Answers for statements about the `focus` variables. Other variables are kept only if they matter."""
+
+    def __init__(
+        self,
+        premises: Sequence[Line],
+        focus: Variables,
+        extras: Collection[str],
+        deadline: Deadline,
+        widen: bool = True,
+    ) -> None:
+        self.premises, self.extras, self.deadline = premises, extras, deadline
+        self.statements = [line.statement for line in premises]
+        self.universe = Universe(relevant(focus, self.statements) if widen else focus)
+        self.facts = []
+        for line in premises:
+            deadline.check()
+            x, y, z = line.statement
+            inside = self.universe.variables
+            if z <= inside and not inside.isdisjoint(x) and not inside.isdisjoint(y):
+                self.facts.append(Fact(self.universe.masks(line.statement), line.rule == "function", line))
+        self.masks = [fact.masks for fact in self.facts]
+        self._proofs: dict[Triple, Line | None] = {}
+
+    @cached_property
+    def table(self) -> Table:
+        return close(self.universe.size, self.masks, self.extras, self.deadline)
+
+    def derives(self, goal: Triple) -> bool:
+        """False also where no proof was found past the table's limit. Only a model shows that there is none."""
+        if self.universe.size <= _SMALL or "table" in vars(self):
+            return self.table.holds(*self.universe.masks(goal))
+        return self.proof(goal) is not None
+
+    def proof(self, goal: Triple) -> Line | None:
+        if goal not in self._proofs:
+            self._proofs[goal] = self._search(goal)
+        return self._proofs[goal]
+
+    def simple_models(self, lacking: Sequence[Triple]) -> Iterator[Copies | Parity | Diagram]:
+        """Models of the premises and of weak transitivity too that lack all these statements."""
+        for goal in lacking[:1]:
+            masks = self.universe.masks(goal)
+            for model in coin_models(self.universe, self.masks, masks, self.extras, self.deadline):
+                if not any(map(model.holds, lacking)):
+                    yield model
+        for graph, _ in self._dags(lacking):
+            part = diagram_of(arrow for goal in lacking for arrow in open_part(graph, goal))
+            if not any(map(part.separates, lacking)) and all(map(part.separates, self.statements)):
+                yield part
+
+    def _dags(self, goals: Sequence[Triple]) -> Iterator[Recognised]:
+        asked = frozenset().union(*(part for goal in goals for part in goal))
+        dags = recognised_dags(self.universe, self.facts, self.universe.mask(asked), self.deadline)
+        return (dag for dag in dags if dag.graph.place.keys() >= asked)
+
+    def _search(self, goal: Triple) -> Line | None:
+        size, target = self.universe.size, self.universe.masks(goal)
+        if size <= _SMALL:
+            if not self.table.holds(*target):
+                return None
+            found = [self._cheapest(self.facts, target, _EFFORT_SMALL), self._from_structure(goal, target)]
+            return min(filter(None, found), key=length, default=None) or self._traced(target)
+        if any(fact.cost_of(target) < NEVER for fact in self.facts):
+            return self._cheapest(self.facts, target, _EFFORT_POLISH)
+        if line := self._from_structure(goal, target):
+            return self._polished(line, target, _EFFORT_POLISH)
+        if any(self.simple_models([goal])):
+            return None
+        if line := self._cheapest(self.facts, target, _EFFORT_FIRST):
+            return line
+        if size <= MAX_VARIABLES:
+            return self._traced(target) if self.table.holds(*target) else None
+        return self._near_goal(goal) or self._cheapest(self.facts, target, _EFFORT_LAST)
+
+    def _cheapest(self, facts: Sequence[Fact], target: Masks, effort: int) -> Line | None:
+        fact = cheapest_fact(facts, target, self.extras, effort, self.deadline)
+        return fact and written_out(fact, target, self.universe)
+
+    def _from_structure(self, goal: Triple, target: Masks) -> Line | None:
+        for dag in self._dags([goal]):
+            if line := prove_separation(dag.graph, goal, dag.markov, False, self.deadline):
+                return line
+        fact = by_halving(self.facts, target, self.deadline) or by_dependency_basis(
+            self.facts, target, self.universe.everything, self.deadline
+        )
+        return fact and written_out(fact, target, self.universe)
+
+    def _traced(self, target: Masks) -> Line:
+        from ci_logic.search.retrace import traced_fact
+
+        vars(self).pop("table", None)  # tracing needs its room
+        fact = traced_fact(self.universe.size, self.facts, target, self.extras, self.deadline)
+        return self._polished(written_out(fact, target, self.universe), target, _EFFORT_FIRST)
+
+    def _polished(self, line: Line, target: Masks, effort: int) -> Line:
+        """Search again among only the premises that a proof used."""
+        used = set(ancestry(line))
+        facts = [f for f in self.facts if f.line and (f.line in used or used.intersection(f.line.sources))]
+        shorter = self._cheapest(facts, target, effort)
+        return shorter if shorter and length(shorter) < length(line) else line
+
+    def _near_goal(self, goal: Triple) -> Line | None:
+        """Try the table on ever more of the variables around the goal's."""
+        for variables in neighbourhoods(frozenset().union(*goal), self.statements):
+            if len(variables) > _NEIGHBOURHOOD:
+                break
+            if line := Prover(self.premises, variables, self.extras, self.deadline, widen=False).proof(goal):
+                return line
+        return None

@@ -1,0 +1,57 @@
+"""The variables of one problem, numbered so that a set of them is a bit mask."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import compress
+
+from ci_logic.graphs.nodes import node_order
+from ci_logic.kernel.claims import Triple, Variables
+from ci_logic.kernel.table import Masks
+from ci_logic.statements import Statement
+
+_AS_FLAGS = bytes.maketrans(b"01", b"\0\1")
+
+
+class Universe:
+    def __init__(self, variables: Iterable[Hashable]) -> None:
+        self.variables = frozenset(variables)
+        self.names = tuple(sorted(self.variables, key=node_order))
+        self.size = len(self.names)
+        self.everything = (1 << self.size) - 1
+        self._bit = {name: 1 << place for place, name in enumerate(self.names)}
+
+    def mask(self, variables: Variables) -> int:
+        """Variables outside the universe are left out."""
+        return sum(map(self._bit.__getitem__, variables & self.variables))
+
+    def masks(self, statement: Triple) -> Masks:
+        return self.mask(statement.left), self.mask(statement.right), self.mask(statement.given)
+
+    def named(self, mask: int) -> Variables:
+        return frozenset(compress(self.names, f"{mask:b}"[::-1].encode().translate(_AS_FLAGS)))
+
+    def statement(self, masks: Masks) -> Statement:
+        return Statement.trusted(*map(self.named, masks))
+
+
+def neighbourhoods(focus: Variables, premises: Sequence[Triple]) -> Iterator[Variables]:
+    """Growing sets of variables around `focus`, each adding the conditions of premises that touch both sides.
+
+    The last set loses nothing. Make every other variable independent of everything, and each premise holds
+    exactly when its part inside the set does.
+    """
+    waiting = list(premises)
+    while True:
+        yield focus
+        touching: list[Triple] = []
+        apart: list[Triple] = []
+        for premise in waiting:
+            untouched = focus.isdisjoint(premise.left) or focus.isdisjoint(premise.right)
+            (apart if untouched else touching).append(premise)
+        wider = focus.union(*(premise.given for premise in touching))
+        if len(wider) == len(focus):
+            return
+        focus, waiting = wider, apart
+
+
+def relevant(focus: Variables, premises: Sequence[Triple]) -> Variables:
+    return max(neighbourhoods(focus, premises), key=len)
