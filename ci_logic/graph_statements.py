@@ -15,7 +15,7 @@ from ci_logic.statements import Statement
 def markov_basis(graph: Any, kind: str = "ordered") -> list[Statement]:
     """The Markov statements of a graph: `kind` is "ordered", "local" or "pairwise". Marks are ignored.
 
-    In a DAG, each node is independent of its predecessors in `topological_order()`, or of its non-descendants,
+    In a DAG, a node is independent of its predecessors in `topological_order()`, or of its non-descendants,
     given its parents. In an ADMG a node may need several statements (Richardson, 2003). In both, the
     semigraphoid axioms lead from the ordered or the local list to every separation. These two lists are
     quadratic in the size of a DAG, and the pairwise one, with a statement for each separable pair, is cubic.
@@ -40,7 +40,7 @@ def implied_independences(graph: Any, *, one_per_pair: bool = False) -> Iterator
 
 @dataclass(frozen=True)
 class Equivalence:
-    """True if two graphs have the same separations. If not, `statement` holds only in the graph `holds_in`."""
+    """True if two graphs have the same separations. If not, `statement` holds only in `holds_in`."""
 
     statement: Statement | None = None
     holds_in: Literal["first", "second"] | None = None
@@ -55,13 +55,13 @@ class Equivalence:
 
 
 def markov_equivalent(first: Any, second: Any) -> Equivalence:
-    """Whether two DAGs or CPDAGs on the same nodes have the same separations, with a statement if they differ.
+    """Whether two DAGs or CPDAGs on the same nodes have the same separations, with a statement if not.
 
     Compares adjacencies and unshielded colliders (Verma and Pearl, 1990), in time at most the number of edges
     times the largest in-degree. Marks are ignored.
 
     >>> print(markov_equivalent("a -> b -> c", "a -> b <- c"))
-    not Markov equivalent: a _||_ c | b holds only in the first graph
+    not Markov equivalent: a _||_ c holds only in the second graph
     """
     first = as_graph(first)
     difference = telling_statement(first, as_graph(second))

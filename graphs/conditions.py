@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 from ci_logic.graphs.errors import InputError, shown, unknown_name
 
-# Where a chain of tests ends.
-ACCEPT, REJECT = -1, -2
+# Where a chain of tests ends. The tests themselves are numbered from FIRST_TEST.
+REJECT, ACCEPT, FIRST_TEST = range(3)
 
 _SUBJECTS = ("current", "next")
 _WORD = re.compile(r"[()]|[^\s()]+")
 
 
 class Membership(NamedTuple):
-    """Is the node in a set? Each branch is the position of another test, ACCEPT or REJECT."""
+    """Is the node in a set? Each branch is the number of another test, ACCEPT or REJECT."""
 
     subject: int
     set_number: int
@@ -36,7 +36,7 @@ def add_condition(text: str, sets: Sequence[str], tests: list[Membership]) -> in
 
     As in CIfly, `and` and `or` bind equally and group from the left. The text is never run as code.
     """
-    # Each job is a formula and where to go if it holds and if not; None is the start of the last one finished.
+    # A job is a formula, and where to go if it holds and if not. None is the start of the last one finished.
     jobs: list[tuple[_Formula, int | None, int | None]] = [(_parse(text, sets), ACCEPT, REJECT)]
     start = REJECT
     while jobs:
@@ -44,7 +44,7 @@ def add_condition(text: str, sets: Sequence[str], tests: list[Membership]) -> in
         yes, no = (start if branch is None else branch for branch in branches)
         if formula.operator == "in":
             tests.append(Membership(formula.subject, formula.set_number, yes, no))
-            start = len(tests) - 1
+            start = FIRST_TEST + len(tests) - 1
         elif formula.operator == "not":
             jobs.append((formula.operands[0], no, yes))
         elif formula.operands:

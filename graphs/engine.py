@@ -1,8 +1,8 @@
 """Running a search kernel on a graph: names in, numbers out, compiled once that pays.
 
-On a small graph the cost of a query is the cost of the call, so everything that a kernel needs is in one array
-that is kept between calls. The array starts with the offsets of its sections: the graph's `starts` and
-`targets`, the kernel's own, and last the `cells` through which the query and the answer pass.
+On a small graph the cost of a query is the cost of the call, so all that a kernel needs is in one array
+that is kept between calls. The array starts with the offsets of its sections: the graph's `starts`
+and `targets`, the kernel's own, and last the `cells` through which the query and the answer pass.
 """
 
 import struct
@@ -21,7 +21,7 @@ from ci_logic.graphs.numbering import Numbered
 NEIGHBOURS, PARENTS, SPOUSES, CHILDREN = range(4)
 
 # What a kernel returns in place of the length of an answer.
-NOTHING, OVERLAP = -1, -2
+NOTHING, OVERLAP = 0, -1
 
 # Work is counted in nodes and edges. A few hundred queries are taken as the sign of a loop with more to come.
 _WORK_BEFORE_COMPILING = 300_000
@@ -29,8 +29,8 @@ _WORK_OF_A_QUERY = 600
 
 _LONG_GROUP = 12
 
-# A kernel's `answer`, the array that it takes, and that array's cells.
-_Workspace = tuple[Callable[[Any, int, int], int], Any, memoryview]
+# A kernel's `answer`, the array as it takes it, a view of the cells, the array, and where its cells start.
+_Workspace = tuple[Callable[[Any, int, int], int], Any, memoryview, Any, int]
 
 
 class Engine:
@@ -44,6 +44,8 @@ class Engine:
         self._number = graph.number
         self._kernel = kernel
         self._sections = sections
+        relatives = chain(graph.neighbours, graph.parents, graph.spouses)
+        self._work = _WORK_OF_A_QUERY + len(graph.nodes) + sum(map(len, relatives))
         self._compiled: list[_Workspace] = []
         self._interpreted: list[_Workspace] = []
         node_types = set(map(type, graph.nodes))
@@ -51,14 +53,14 @@ class Engine:
             kind for kind in (tuple, frozenset) if not any(issubclass(other, kind) for other in node_types)
         }
 
-    def run(self, task: int, groups: Collection[Any]) -> list[int] | None:
+    def run(self, task: int, groups: Collection[Any]) -> Sequence[int] | None:
         """The kernel's answer, or None. Each group is a node or a collection of nodes."""
         pool = self._compiled
         try:
             workspace = pool.pop()
         except IndexError:
             pool, workspace = self._borrow(len(groups))
-        answer, memory, cells = workspace
+        answer, argument, cells, memory, first_cell = workspace
         number, collections = self._number, self._collections
         used = 0
         try:
@@ -78,10 +80,10 @@ class Engine:
         except (LookupError, TypeError, struct.error):
             pass
         else:
-            count = answer(memory, task, used)
+            count = answer(argument, task, used)
             if count == OVERLAP:
                 self._report_overlap(groups)
-            found = cells[:count].tolist() if count > 0 else None if count else []
+            found: Sequence[int] | None = memory[first_cell : first_cell + count] if count > 0 else None
             # A search that was interrupted leaves its array dirty, and never gets here to return it.
             pool.append(workspace)
             return found
@@ -89,7 +91,7 @@ class Engine:
 
     def _run_carefully(
         self, task: int, groups: Collection[Any], pool: list[_Workspace], workspace: _Workspace
-    ) -> list[int] | None:
+    ) -> Sequence[int] | None:
         """Deal with what the quick loop cannot: a bad name, an unusual collection, or too few cells."""
         pool.append(workspace)
         lists = [list(as_nodes(group, self._number)) for group in groups]
@@ -106,7 +108,7 @@ class Engine:
     def _borrow(self, group_count: int) -> tuple[list[_Workspace], _Workspace]:
         """An array and the pool to return it to, when there is no compiled one to hand."""
         if not jit.numba_is_loaded() and Engine._interpreted_work < _WORK_BEFORE_COMPILING:
-            Engine._interpreted_work += (_WORK_OF_A_QUERY + 3 * len(self._number)) * max(1, group_count // 3)
+            Engine._interpreted_work += self._work * max(1, group_count // 3)
             if Engine._interpreted_work < _WORK_BEFORE_COMPILING:
                 try:
                     return self._interpreted, self._interpreted.pop()
@@ -128,10 +130,14 @@ class Engine:
         for position, section in enumerate(sections):
             memory[position] = len(memory)
             memory.extend(array("i", [0]) * section if isinstance(section, int) else section)
+        first_cell = memory[len(sections) - 1]
         view = memoryview(memory)
-        cells = view[memory[len(sections) - 1] :]
         if not compiled:
-            return self._kernel.answer, view, cells
+            return self._kernel.answer, view, view[first_cell:], memory, first_cell
         import numpy
 
-        return jit.compiled(self._kernel).answer, numpy.frombuffer(memory, numpy.int32), cells
+        answer, cell_type = jit.compiled(self._kernel).answer, self._kernel.CELL_TYPE
+        if hasattr(answer, "compile"):  # it has not, under NUMBA_DISABLE_JIT
+            # The one overload, called directly, spares each call the search for it.
+            answer = answer.compile(f"({cell_type}[::1], int64, int64)")
+        return answer, numpy.frombuffer(memory, cell_type), view[first_cell:], memory, first_cell

@@ -9,7 +9,7 @@ MAX_TABLE_NODES = 24
 
 
 def separation_table(graph: Graph) -> dict[tuple[int, int], int]:
-    """For positions i < j in `graph.nodes`, an integer whose bit m says that the nodes in mask m separate them.
+    """For positions i < j in `graph.nodes`, an integer with bit m set if the nodes in mask m separate them.
 
     The bit is 0 where m holds i or j, and marks are ignored. This is Shachter's Bayes ball (1998), with one
     ball for each of the 2^n conditioning sets, all moved by one operation on integers.
@@ -28,7 +28,7 @@ def separation_table(graph: Graph) -> dict[tuple[int, int], int]:
     without = [_sets_without(node, size) for node in range(size)]
     holding = [sets << (1 << node) for node, sets in enumerate(without)]
     table = {}
-    with activity("Testing every separation", size - 1) as progress:
+    with activity("testing every separation", size - 1) as progress:
         for source in range(size - 1):
             reached = _roll(numbered, order, without, holding, source)
             for other in range(source + 1, size):

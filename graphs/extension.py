@@ -10,12 +10,12 @@ from ci_logic.graphs.numbering import Edge, Numbered
 def consistent_directions(graph: Numbered) -> list[Edge]:
     """The undirected edges, directed so as to make no cycle and no new unshielded collider.
 
-    Repeatedly removes a node that can be a sink (Dor and Tarsi, 1992). Raises `InputError` if there is no way.
+    Repeatedly removes a node that can be a sink (Dor and Tarsi, 1992). Raises `InputError` if none can.
     """
     _refuse_other_mixtures(graph)
     nodes = graph.nodes
     undirected = [set(row) for row in graph.neighbours]
-    adjacent = [{v, *graph.neighbours[v], *graph.parents[v], *graph.children[v]} for v in range(len(nodes))]
+    adjacent = [graph.adjacent(v) for v in range(len(nodes))]
     children_left = list(map(len, graph.children))
     directions: list[Edge] = []
     queue = deque(reversed(range(len(nodes))))
@@ -56,6 +56,6 @@ def _refuse_other_mixtures(graph: Numbered) -> None:
             v for v, row in enumerate(graph.neighbours) if row and (graph.parents[v] or graph.spouses[v])
         )
         raise InputError(
-            f"an arrowhead meets an undirected edge at {shown(graph.nodes[met])}, so the graph is not ancestral, "
-            "and it has bidirected edges, so it has no DAG extension; direct the undirected edges there"
+            f"an arrowhead meets an undirected edge at {shown(graph.nodes[met])}, so the graph is not "
+            "ancestral, and with bidirected edges it has no DAG extension; direct the undirected edges there"
         )

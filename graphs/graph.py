@@ -62,7 +62,7 @@ class Graph(Structure):
         A path is blocked by a non-collider in `given`, or by a collider that neither is in `given` nor has a
         descendant there. Marks play no part. Reads only the ancestors of the query, once (Richardson, 2003).
         """
-        return self._engine.run(SEPARATED, (x, y, given)) is not None
+        return self._engine.run(SEPARATED, (x, y, given)) is None
 
     def separated_many(self, queries: Iterable[Iterable[Nodes]]) -> list[bool]:
         """`separated` for each (x, y, given) or statement, with less cost for each than separate calls."""
@@ -106,7 +106,7 @@ class Graph(Structure):
     def minimal_separator(
         self, x: Nodes, y: Nodes, include: Nodes = NO_NODES, within: Nodes | None = None
     ) -> frozenset[Node]:
-        """A separator Z, with include <= Z <= within, of which no proper subset that holds `include` separates.
+        """A separator Z, with include <= Z <= within, such that no proper subset holding `include` is one.
 
         A smaller one may exist: see `minimum_separator`. Raises `NoSeparator` if there is none. Linear time
         (van der Zander and Liśkiewicz, 2020).

@@ -1,30 +1,40 @@
 """The independences that a graph implies among its observed nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from ci_logic.graphs.graph import Graph
 from ci_logic.graphs.markov import Triple
+from ci_logic.graphs.nodes import Node
+from ci_logic.graphs.paths import NoSeparator
 from ci_logic.graphs.progress import activity
+
+# The finder gives the same set as the first of the list. From this size on, it repays compiling.
+_NODES_FOR_THE_FINDER = 200
 
 
 def implied_triples(graph: Graph, one_per_pair: bool) -> Iterator[Triple]:
-    """Each pair of nodes that are neither latent nor selected, with its minimal separators or the first of them."""
+    """Each pair of nodes that are neither latent nor selected, with all its minimal separators or one."""
     numbered, moral = graph.numbered, graph.moral
-    selected = sorted(numbered.numbers(list(graph.selected)))
+    selected = numbered.numbers(list(graph.selected))
     observed = sorted(moral.observed.difference(selected))
-    alone = [numbered.names((node,)) for node in range(len(graph))]
-    with activity("Separating each pair", len(observed)) as progress:
+
+    def separators(x: int, y: int) -> Iterable[frozenset[Node]]:
+        if one_per_pair and len(graph) >= _NODES_FOR_THE_FINDER:
+            try:
+                return [graph.minimal_separator([graph.nodes[x]], [graph.nodes[y]])]
+            except NoSeparator:
+                return []
+        found = islice(
+            moral.minimal_separators([x], [y], selected, moral.observed), 1 if one_per_pair else None
+        )
+        return (numbered.names([*separator, *selected]) for separator in found)
+
+    with activity("separating each pair", len(observed)) as progress:
         for position, x in enumerate(observed):
-            adjacent = {
-                *numbered.parents[x],
-                *numbered.children[x],
-                *numbered.spouses[x],
-                *numbered.neighbours[x],
-            }
+            adjacent, left = numbered.adjacent(x), numbered.names((x,))
             for y in observed[position + 1 :]:
                 if y not in adjacent:
-                    separators = moral.minimal_separators([x], [y], selected, moral.observed)
-                    for separator in islice(separators, 1 if one_per_pair else None):
-                        yield alone[x], alone[y], numbered.names([*separator, *selected])
+                    right = numbered.names((y,))
+                    yield from ((left, right, given) for given in separators(x, y))
             progress.done += 1

@@ -1,4 +1,4 @@
-"""The Markov statements of a graph, as (left, right, given) triples. Latent and selected marks are ignored."""
+"""The Markov statements of a graph, as (left, right, given) triples. Marks are ignored."""
 
 from collections.abc import Iterable, Iterator
 
@@ -30,6 +30,7 @@ def markov_statements(graph: Graph, kind: str = "ordered") -> list[Triple]:
     """
     if kind not in MARKOV_KINDS:
         raise unknown_name("kind of Markov statement", kind, MARKOV_KINDS)
+    _check_names(len(graph) * (len(graph) - 1) // 2, kind)  # each pair is named together at least once
     graph = graph.oriented()
     numbered = graph.numbered
     scopes = _non_descendants(graph) if kind == "local" else _predecessors(graph)
@@ -38,14 +39,18 @@ def markov_statements(graph: Graph, kind: str = "ordered") -> list[Triple]:
     names = 0
     for node, right, given in claims:
         names += 1 + len(right) + len(given)
-        if names > MAX_MARKOV_NAMES:
-            raise LimitError(
-                f"the {kind} Markov statements of this graph pass the limit of {MAX_MARKOV_NAMES:,} names "
-                "in all; ask about chosen statements with separated_many"
-            )
+        _check_names(names, kind)
         if right:
             statements.append((numbered.names((node,)), numbered.names(right), numbered.names(given)))
     return statements
+
+
+def _check_names(names: int, kind: str) -> None:
+    if names > MAX_MARKOV_NAMES:
+        raise LimitError(
+            f"the {kind} Markov statements of this graph pass the limit of {MAX_MARKOV_NAMES:,} names "
+            "in all; ask about chosen statements with separated_many"
+        )
 
 
 def _predecessors(graph: Graph) -> Iterator[tuple[int, set[int]]]:
@@ -71,7 +76,7 @@ def _blankets(graph: Numbered, scopes: Iterable[tuple[int, set[int]]]) -> Iterat
             spare -= 1
             if spare < 0:
                 raise LimitError(
-                    f"the bidirected edges give more than the limit of {MAX_MARKOV_DISTRICTS:,} Markov blankets; "
+                    f"bidirected edges give more than the limit of {MAX_MARKOV_DISTRICTS:,} Markov blankets; "
                     "use kind='pairwise', or replace them with latent parents"
                 )
             blanket = district.union(graph.neighbours[node], *(graph.parents[v] for v in district))
@@ -87,7 +92,7 @@ def _districts(graph: Numbered, node: int, scope: set[int]) -> Iterator[tuple[se
     if not graph.spouses[node]:
         yield {node}, scope
         return
-    adjacent = {node, *graph.parents[node], *graph.spouses[node]}
+    adjacent = graph.adjacent(node)
     branches: list[tuple[set[int], list[int], list[int]]] = [(scope, [], [node])]
     while branches:
         ancestral, dropped, kept = branches.pop()
@@ -109,17 +114,15 @@ def _districts(graph: Numbered, node: int, scope: set[int]) -> Iterator[tuple[se
 
 
 def _pairwise(graph: Graph, scopes: Iterable[tuple[int, set[int]]]) -> Iterator[_Claim]:
-    """Each pair given the rest of the later node's scope, or its anterior set where colliders could spoil that."""
+    """Each pair given the rest of the later node's scope or, with bidirected edges, its anterior set."""
     numbered = graph.numbered
+    everything = set(range(len(graph)))
     for node, scope in scopes:
-        if graph.kind == "undirected":
-            scope = set(range(len(graph)))
-        adjacent = {node, *numbered.parents[node], *numbered.spouses[node], *numbered.neighbours[node]}
-        for other in sorted(scope - adjacent):
-            if other > node and (graph.kind == "undirected" or numbered.neighbours[node]):
+        shares_scope = graph.kind == "undirected" or numbered.neighbours[node]
+        among = everything if graph.kind == "undirected" else scope
+        for other in sorted(among - numbered.adjacent(node)):
+            if shares_scope and other > node:
                 continue
-            given = (numbered.anterior((node, other)) if graph.bidirected else scope) - {node, other}
-            if not graph.bidirected or graph.separated(
-                *([graph.nodes[v] for v in group] for group in ((node,), (other,), given))
-            ):
-                yield node, {other}, given
+            given = (numbered.anterior((node, other)) if graph.bidirected else among) - {node, other}
+            query = ([graph.nodes[v] for v in group] for group in ((node,), (other,), given))
+            yield node, {other} if not graph.bidirected or graph.separated(*query) else set(), given

@@ -27,7 +27,7 @@ class MoralGraph:
         self.links += [(v, *graph.parents[v], *map(family, graph.spouses[v])) for v in range(size)]
 
     def region(self, sides: Iterable[int], given: Iterable[int] = ()) -> set[int]:
-        """The vertices that matter to a query: its anterior nodes, less the given ones, and all their families."""
+        """What matters to a query: its anterior nodes, less the given ones, and all their families."""
         size = len(self._graph.nodes)
         vertices = self._graph.anterior([*sides, *given])
         vertices.update([size + v for v in vertices])
@@ -62,7 +62,7 @@ class MoralGraph:
     ) -> Iterator[set[int]]:
         """Every minimal set of allowed nodes that separates x from y once `given` is added.
 
-        Starts from the one nearest to x. Each successor moves one member over to x's side and pins the members
+        Starts from the one nearest to x. Each successor moves one member to x's side and pins the members
         tried before it, so that none is found twice and no branch is barren (Takata, 2010). Between two
         results there are at most two floods for each member of a separator.
         """

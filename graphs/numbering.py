@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from heapq import heappop, heappush
-from itertools import chain
+from itertools import chain, repeat
+from operator import getitem
 from typing import Any, NamedTuple
 
 from ci_logic.graphs.errors import InputError, shown
@@ -29,7 +30,11 @@ class Numbered(NamedTuple):
         return [self.number[node] for node in as_nodes(nodes, self.number)]
 
     def names(self, numbers: Iterable[int]) -> frozenset[Node]:
-        return frozenset(map(self.nodes.__getitem__, numbers))
+        return frozenset(map(getitem, repeat(self.nodes), numbers))
+
+    def adjacent(self, v: int) -> set[int]:
+        """The node, and all that share an edge with it."""
+        return {v, *self.neighbours[v], *self.parents[v], *self.spouses[v], *self.children[v]}
 
     def anterior(self, numbers: Iterable[int]) -> set[int]:
         """The nodes, their ancestors, and whatever undirected edges join to those."""
@@ -105,7 +110,7 @@ def number_graph(
 
 
 def sort_topologically(graph: Numbered) -> list[int]:
-    """Parents before children: first the sources with undirected edges, then the lowest number that is free."""
+    """Parents before children: sources with undirected edges first, then the lowest free number."""
     waiting = list(map(len, graph.parents))
     size = len(waiting)
     # Subtracting the size moves a node to the front of the heap; the remainder recovers it.
@@ -120,7 +125,7 @@ def sort_topologically(graph: Numbered) -> list[int]:
                 heappush(free, child)
     if len(order) < size:
         raise InputError(
-            f"the graph has a directed cycle: {_cycle_text(graph, waiting)}; remove or reverse one of these edges"
+            f"the graph has a directed cycle: {_cycle_text(graph, waiting)}; remove or reverse an edge of it"
         )
     return order
 

@@ -1,6 +1,6 @@
 """Paths as evidence: why two sets are connected, and why nothing separates them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ci_logic.graphs.nodes import Node, node_text
@@ -66,7 +66,7 @@ class NoSeparator(ValueError):
         return f"no separator exists: the path {chain} cannot be blocked, because {', and '.join(reasons)}"
 
 
-def read_path(graph: Structure, cells: list[int]) -> Path:
+def read_path(graph: Structure, cells: Sequence[int]) -> Path:
     """The path that the kernel wrote, with the edges as they are in `graph` and not in its extension."""
     numbers, roots, steps = cells[-3:0:-3], cells[-2:0:-3], cells[-4:0:-3]
     names = graph.nodes

@@ -25,7 +25,7 @@ _WILDCARD = "..."
 
 
 class RuleTable:
-    """A table as read. A state is the edge that led to a node and a colour, numbered edge * colours + colour."""
+    """A table as read. A state is the edge that led to a node, with a colour: edge * colours + colour."""
 
     def __init__(self) -> None:
         self.edges: dict[

@@ -11,6 +11,8 @@ from ci_logic.graphs.engine import CHILDREN, NEIGHBOURS, NOTHING, OVERLAP, PAREN
 
 Ints = Any  # a memoryview, or a numpy array once compiled
 
+CELL_TYPE = "int32"
+
 # Tasks. The last three read x, y, include and a fourth group: the nodes that may block, or with BARRING added
 # the nodes that may not.
 SEPARATED, SEPARATED_MANY, OPEN_PATH, CLOSURE, NEAREST, MINIMAL = range(6)
@@ -48,7 +50,7 @@ def answer(memory: Ints, task: int, used: int) -> int:
             return OVERLAP
         apart = stay_apart(starts, targets, team, leader, queue, count)
         if task == SEPARATED:
-            return 0 if apart else NOTHING
+            return int(not apart)  # whether there is an answer is all that the caller reads
         cells[answered] = apart
         answered += 1
     return answered
@@ -77,8 +79,8 @@ def enlist(team: Ints, leader: Ints, queue: Ints, cells: Ints, at: int) -> tuple
 def stay_apart(starts: Ints, targets: Ints, team: Ints, leader: Ints, queue: Ints, count: int) -> bool:
     """Whether X and Y are in different components of the moral graph of the query's ancestors, less Z.
 
-    All teams climb to their ancestors at once, never through Z, and merge where they meet. So only parents are
-    read, no pass is spent on finding the ancestors, and the search stops as soon as X meets Y.
+    All teams climb to their ancestors at once, never through Z, and merge where they meet. So children are
+    never read, no pass is spent on finding the ancestors, and the search stops as soon as X meets Y.
     """
     apart, head = True, 0
     while apart and head < count:
@@ -202,7 +204,7 @@ def spread(
 ) -> int:
     """Walk breadth first from the source. Returns the first state at the goal, or -1.
 
-    A state is 2 * node, plus 1 if an arrowhead leads in. A shortest open walk repeats no node, so it is a path.
+    A state is 2 * node, plus 1 if an arrowhead leads in. A shortest open walk is always a path.
     """
     head = count = 0
     for node in range(len(flags)):

@@ -189,7 +189,7 @@ def _checked_positions(positions: Mapping[Any, Position], graph: Numbered) -> di
             x = y = math.nan
         if not (math.isfinite(x) and math.isfinite(y)):
             raise InputError(
-                f"the position {shown(positions[node])} of {shown(node)} is not a pair of finite numbers (x, y)"
+                f"the position {shown(positions[node])} of {shown(node)} is not two finite numbers (x, y)"
             )
         checked[node] = x, y
     return checked

@@ -122,7 +122,7 @@ def implied(
         raise InputError("--short and --markov are different lists; keep one")
     graph = read_graph(graph_file)
     if markov is None:
-        title = f"{'one minimal separator of each' if short else 'every minimal separator of every'} observed pair"
+        title = f"{'one' if short else 'every'} minimal separator of each observed pair"
         statements = map(str, implied_independences(graph, one_per_pair=short))
     else:
         title, statements = f"the {markov} Markov statements", map(str, markov_basis(graph, markov))

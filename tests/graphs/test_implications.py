@@ -8,7 +8,7 @@ from graph_makers import KINDS, ordered_admgs, random_graph, subsets
 from path_oracle import separated_by_paths
 
 from ci_logic.graph_statements import implied_independences, markov_basis, markov_equivalent
-from ci_logic.graphs import markov, projection
+from ci_logic.graphs import implied, markov, projection
 from ci_logic.graphs.errors import InputError, LimitError
 from ci_logic.graphs.exhaustive import separation_table
 from ci_logic.graphs.graph import Graph
@@ -91,8 +91,9 @@ def test_limits(monkeypatch):
     monkeypatch.setattr(markov, "MAX_MARKOV_NAMES", 5000)
     monkeypatch.setattr(markov, "MAX_MARKOV_DISTRICTS", 100)
     monkeypatch.setattr(projection, "MAX_PROJECTION_STEPS", 1000)
-    with pytest.raises(LimitError, match="names"):
-        markov_basis(Graph(nodes=range(200)))
+    for size, kind in (200, "local"), (50, "pairwise"):
+        with pytest.raises(LimitError, match="names"):
+            markov_basis(Graph(nodes=range(size)), kind)
     with pytest.raises(LimitError, match="blankets"):
         markov_basis(Graph(bidirected=[(v, "hub") for v in range(20)], nodes=["other", *range(20)]))
     with pytest.raises(LimitError, match="projection"):
@@ -100,7 +101,7 @@ def test_limits(monkeypatch):
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_implied_independences_match_the_definition(kind):
+def test_implied_independences_match_the_definition(kind, monkeypatch):
     rng = random.Random(kind)
     for _ in range(30):
         g = random_graph(rng, kind, 7, latent=range(rng.randint(0, 2)), selected=rng.choice([[], [6]]))
@@ -113,6 +114,9 @@ def test_implied_independences_match_the_definition(kind):
         full, short = list(implied_independences(g)), list(implied_independences(g, one_per_pair=True))
         assert len(full) == len(expected) and set(map(tuple, full)) == expected >= set(map(tuple, short))
         assert [s[:2] for s in short] == list(dict.fromkeys(s[:2] for s in full))
+        with monkeypatch.context() as patch:
+            patch.setattr(implied, "_NODES_FOR_THE_FINDER", 0)
+            assert list(implied_independences(g, one_per_pair=True)) == short
 
 
 def test_implied_independences_equal_dagittys(corpus):
