@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ci_logic.semantics.numbers import rounded
 
 ROWS_SHOWN = 64
-_LONGEST_FRACTION_BITS = 64
+_LARGEST_TERM = 1 << 64
 
 
 class Grid(NamedTuple):
@@ -52,7 +52,7 @@ def assignment(states: Mapping[Hashable, Hashable]) -> str:
 
 def short(probability: Any) -> str:
     """A probability for reading. A long fraction is rounded, and marked so with `~`."""
-    if isinstance(probability, Fraction) and probability.denominator.bit_length() > _LONGEST_FRACTION_BITS:
+    if isinstance(probability, Fraction) and max(map(abs, probability.as_integer_ratio())) > _LARGEST_TERM:
         return f"~{rounded(probability)}"
     return f"{probability:.6g}" if isinstance(probability, float) else str(probability)
 

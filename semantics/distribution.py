@@ -61,7 +61,7 @@ class Distribution(Model):
         [(weights, scale)] = as_weights([(values, lambda index: _cell_name(names, keys[index[0]]))])
         weights, notes = with_total_checked(weights, scale, normalise)
         table, states = tabulated(names, keys, weights)
-        self._fill(table, states, notes, tolerance_for([], tolerance))
+        self._fill(table, states, notes, tolerance_for([values], tolerance))
 
     @classmethod
     def from_array(

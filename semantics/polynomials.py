@@ -9,8 +9,8 @@ import numpy as np
 import sympy
 from sympy.polys.rings import sring
 
-from ci_logic.graphs.errors import InputError, shown
-from ci_logic.semantics.numbers import Array, over_common_denominator
+from ci_logic.graphs.errors import InputError, LimitError, shown
+from ci_logic.semantics.numbers import MAX_EXPONENT, Array, over_common_denominator
 from ci_logic.semantics.weights import exact_ratio
 
 
@@ -27,6 +27,8 @@ def as_expression(value: Any) -> Any:
             f"{shown(value)} is not a ratio of polynomials with real algebraic coefficients; "
             "give each other part, such as exp(x), a symbol of its own"
         )
+    if any(abs(power.exp) > MAX_EXPONENT for power in value.atoms(sympy.Pow)):
+        raise LimitError(f"an exponent of {shown(value)} is past the limit of {MAX_EXPONENT:,}")
     if value.is_negative:
         raise InputError(f"{shown(value)} is negative; a probability or a count is 0 or more")
     return value

@@ -51,7 +51,7 @@ def as_weights(tables: Sequence[tuple[Array, CellName]]) -> list[tuple[Array, An
 
         expressions = [_each(as_expression, values, name) for values, name in tables]
         return as_polynomials(expressions, [values.shape for values, _ in tables])
-    convert = _as_floats if "float" in kinds else _as_integers
+    convert = as_floats if "float" in kinds else _as_integers
     return [convert(values, name) for values, name in tables]
 
 
@@ -101,7 +101,8 @@ def quotient(weight: Any, total: Any) -> Any:
 def tolerance_for(tables: Sequence[Array], asked: float | None) -> float:
     """The relative tolerance for floats: the user's, or one that suits the precision of the tables."""
     if asked is None:
-        coarse = any(values.dtype.kind == "f" and values.dtype.itemsize < 8 for values in tables)
+        types = {cls for values in tables for cls in _types_in(values)}
+        coarse = not types.isdisjoint([np.float16, np.float32])
         return SINGLE_PRECISION_TOLERANCE if coarse else TOLERANCE
     if not isinstance(asked, int | float) or not 0 <= asked < 1:
         raise InputError(f"tolerance={shown(asked)}; expected a relative error such as 1e-6, below 1")
@@ -122,16 +123,18 @@ def exact_ratio(value: Any) -> tuple[int, int]:
             "a sympy expression, in rows of equal length"
         )
     if ratio[0] < 0:
-        raise InputError(f"{shown(str(value))} is negative; a probability or a count is 0 or more")
+        raise InputError(f"{short(Fraction(*ratio))} is negative; a probability or a count is 0 or more")
     return ratio
 
 
+def _types_in(values: Array) -> set[type]:
+    return set(map(type, values.flat)) if values.dtype == object else {values.dtype.type}
+
+
 def _kinds_in(values: Array) -> set[Kind]:
-    if values.dtype != object:
-        return {"float" if values.dtype.kind == "f" else "exact"}
     sympy = sys.modules.get("sympy")  # nobody holds a sympy value without having imported it
     kinds: set[Kind] = set()
-    for cls in set(map(type, values.flat)):
+    for cls in _types_in(values):
         if issubclass(cls, float | np.floating) or (sympy and issubclass(cls, sympy.Float)):
             kinds.add("float")
         elif sympy and issubclass(cls, sympy.Expr) and not issubclass(cls, sympy.Rational):
@@ -167,7 +170,7 @@ def _as_float(value: Any) -> float:
     return numerator / denominator if numerator < denominator << 1000 else np.inf
 
 
-def _as_floats(values: Array, name: CellName) -> tuple[Array, int]:
+def as_floats(values: Array, name: CellName) -> tuple[Array, int]:
     if values.dtype == object:
         values = np.reshape(_each(_as_float, values, name), values.shape)
     floats = np.asarray(values, dtype=np.float64)

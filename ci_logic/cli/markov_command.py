@@ -41,6 +41,9 @@ def markov(
     column: Annotated[
         str | None, typer.Option(metavar="NAME", help="The CSV's column of probabilities or counts.")
     ] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(help="For a table of rounded numbers: the relative error to allow.")
+    ] = None,
     alpha: Annotated[float, typer.Option(help="For a sample: the chance of any false alarm.")] = 0.05,
     missing: Annotated[
         str, typer.Option(metavar="refuse|drop|keep", help="For a sample: what to do with missing values.")
@@ -60,17 +63,18 @@ def markov(
 
     graph, content = read_graph(graph_file), _read(model_file)
     if not isinstance(content, Columns):
-        if data or column is not None:
-            raise InputError(f"{model_file}: this is a network, but --data and --column are for CSV files")
+        if data or column is not None or tolerance is not None:
+            raise InputError(f"{model_file}: --data, --column and --tolerance are for CSV, not for a network")
     elif data or (column is None and holds_observations(content, graph.nodes)):
-        if faithful:
-            raise InputError(f"{model_file}: a sample cannot show faithfulness; leave out --faithful")
+        if faithful or tolerance is not None:
+            raise InputError(f"{model_file}: --faithful and --tolerance are for tables, not for a sample")
         tests = check_data(content, graph, alpha=alpha, missing=missing, column=column)
         show(tests, as_json)
         return _STATUS[tests.status]
     model: object = content
     if isinstance(content, Columns):
-        model = read_distribution(content, column=column or content.weight_column(None, graph.nodes))
+        weights = content.weight_column(column, graph.nodes)
+        model = read_distribution(content, column=weights, tolerance=tolerance)
     if faithful:
         comparison = check_faithfulness(model, graph)
         show(comparison, as_json)

@@ -31,11 +31,14 @@ class Columns:
 
     def error(self, row: int, cause: str, kind: type[InputError] = InputError) -> InputError:
         if self.separator is None:
-            return kind(f"{self.source}, {self.place(row)}: {cause}")
+            return kind(f"{self.cell_name((row,))}: {cause}")
         return kind(located(self.source, self.lines[row], cause))
 
     def place(self, row: int) -> str:
         return f"{'row' if self.separator is None else 'line'} {shown(self.lines[row])}"
+
+    def cell_name(self, index: tuple[int, ...]) -> str:
+        return f"{self.source}, {self.place(index[0])}"
 
     def weight_column(self, asked: Hashable | None, variables: Collection[Hashable] = ()) -> Hashable | None:
         """The column of probabilities or counts: the one asked for, or the one that is named like one."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -21,23 +22,27 @@ from ci_logic.semantics.formats.columns import (
 from ci_logic.semantics.numbers import Array, integer_array, integer_ratio, over_common_denominator
 from ci_logic.semantics.observations import Observations
 from ci_logic.semantics.statements import unobserved_nodes
-from ci_logic.semantics.weights import as_weights, with_total_checked
+from ci_logic.semantics.weights import as_floats, as_weights, kind_of, tolerance_for, with_total_checked
 
 MAX_OBSERVED_STATES = 1_000
 MAX_OBSERVATIONS = 10**12
 MISSING_POLICIES = ("refuse", "drop", "keep")
 
+_FLOAT_NOISE = 10**12  # floats that sum to 1 miss it by less than one part in this many
 _FEW_STATES = 20
 _MISSING = frozenset([None, "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "?", "."])
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _LOOKS_NUMERIC = re.compile(r"\+?[.,]?\d[\d.,/eE+\- ]*%?")
 
 
-def read_distribution(source: Any, *, column: Hashable | None = None) -> Distribution:
+def read_distribution(
+    source: Any, *, column: Hashable | None = None, tolerance: float | None = None
+) -> Distribution:
     """Read a CSV file, or a DataFrame, with a column for each variable and one of probabilities or counts.
 
-    That column is the one called `probability` or `count`, or the like, unless `column` names it. Numbers in
-    a file are exact, and its states are text. No row is dropped, and the cost is linear.
+    That column is the one called `probability` or `count`, or the like, unless `column` names it. A file's
+    states are text. Its numbers are exact, unless a `tolerance` is given or they were plainly printed from
+    floats. No row is dropped, and the cost is linear.
     """
     columns = read_columns(source)
     name = columns.weight_column(column)
@@ -53,10 +58,16 @@ def read_distribution(source: Any, *, column: Hashable | None = None) -> Distrib
             cause = f"no state for {shown(variable)}; fill it in, or remove the row"
             raise columns.error(columns.cells[variable].index(None), cause)
     weights, scale = _weights(columns, name)
+    printed = columns.separator is not None and 0 < abs(sum(weights.tolist()) - scale) * _FLOAT_NOISE < scale
+    if printed or (tolerance is not None and kind_of(scale) == "exact"):
+        fractions = np.array([Fraction(weight) / scale for weight in weights.tolist()], object)
+        weights, scale = as_floats(fractions, columns.cell_name)
     try:
         weights, notes = with_total_checked(weights, scale, normalise=not holds_probabilities(name))
     except InputError as error:
         raise InputError(f"{columns.source}: column {shown(name)}: {error}") from None
+    if printed:
+        notes.append("the total misses 1 only as floats do, so the numbers were read as floats")
     if COUNT.fullmatch(str(name)):
         notes.append("counts are taken as an exact table; to test them as a sample, use check_data (--data)")
     keys = list(zip(*(columns.cells[variable] for variable in variables), strict=True))
@@ -64,7 +75,8 @@ def read_distribution(source: Any, *, column: Hashable | None = None) -> Distrib
         keys, weights = _added_up(columns, name, keys, weights)
         notes.append(f"the counts of {counted(len(columns.lines) - len(keys), 'repeated row')} were added up")
     table, states = tabulated(variables, keys, weights)
-    return Distribution.from_table(table, states, [*columns.notes, *notes, *_spelling_notes(states.items())])
+    notes = [*columns.notes, *notes, *_spelling_notes(states.items())]
+    return Distribution.from_table(table, states, notes, tolerance_for([], tolerance))
 
 
 def _added_up(columns: Columns, name: Hashable, keys: list[Any], weights: Array) -> tuple[list[Any], Array]:
@@ -89,7 +101,7 @@ def _weights(columns: Columns, name: Hashable) -> tuple[Array, Any]:
         raise columns.error(cells.index(None), f"no number in column {shown(name)}; write 0 for none")
     if columns.separator is None:
         values = np.fromiter(cells, object)
-        return as_weights([(values, lambda index: f"{columns.source}, {columns.place(index[0])}")])[0]
+        return as_weights([(values, columns.cell_name)])[0]
     texts = list(dict.fromkeys(cells))
     # 1,250 may be a count with its thousands marked, unless another cell shows that the mark is decimal.
     decimal = holds_probabilities(name) or any(

@@ -153,6 +153,19 @@ def test_broken_tables_name_the_cause(saved, text, message):
         read_distribution(saved(text))
 
 
+def test_printed_floats_are_floats_and_rounded_ones_take_a_tolerance(saved):
+    def table(digits):
+        cells = np.ndenumerate(np.outer([1 / 7, 6 / 7], [2 / 11, 9 / 11]))
+        return saved("A,B,p\n" + "".join(f"{a},{b},{p:.{digits}g}\n" for (a, b), p in cells))
+
+    printed = read_distribution(table(17))
+    assert printed.independent("A", "B") and "read as floats" in printed.notes[0]
+    assert not read_distribution(table(6)).independent("A", "B")
+    assert read_distribution(table(6), tolerance=1e-4).independent("A", "B")
+    faint = saved(f"A,B,p\n0,0,0.25{'0' * 20}1\n0,1,0.24{'9' * 21}\n1,0,0.25\n1,1,0.25\n")
+    assert not read_distribution(faint).independent("A", "B")
+
+
 def test_doubtful_states_are_pointed_out(saved):
     notes = read_distribution(saved("A,B,p\nyes,0,0.5\nYes,1,0.25\nno,#N/A,0.25\n")).notes
     assert "'yes' and 'Yes'" in notes[0] and "'#N/A' counts as a state of 'B'" in notes[1]

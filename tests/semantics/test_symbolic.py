@@ -84,5 +84,7 @@ def test_what_cannot_be_decided_is_refused():
         Distribution(["X"], {0: a, 1: b})
     with pytest.raises(InputError, match="not floats"):
         independence_conditions(Distribution(["X", "Y"], {(0, 0): 1.0}), "X _||_ Y")
+    with pytest.raises(LimitError, match="exponent"):
+        Distribution(["X"], {0: (1 + a) ** 10**9}, normalise=True)
     with pytest.raises(LimitError):
         generic_network(Graph([(parent, "child") for parent in range(40)]))
