@@ -133,7 +133,7 @@ class Graph(Structure):
         graph = self.oriented().numbered
         left, right, forced, allowed = self._numbered_query(x, y, include, within)
         region = self.moral.region(left + right, forced)
-        costs = whole_costs(graph, sorted(region.intersection(allowed).difference(left, right)), cost)
+        costs = whole_costs(graph, sorted(v for v in allowed.difference(left, right) if region[v]), cost)
 
         def minimal_among(numbers: Iterable[int]) -> frozenset[Node]:
             groups = left, right, forced, numbers

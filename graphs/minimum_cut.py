@@ -1,6 +1,7 @@
 """The cheapest set of vertices that separates two sides, in exact arithmetic."""
 
 import math
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -13,7 +14,7 @@ from ci_logic.graphs.numbering import Numbered
 
 Cost = Mapping[Any, Any] | Callable[[Any], Any]
 
-_SOURCE, _SINK = -1, -2
+_SOURCE, _SINK = sys.maxsize, -sys.maxsize
 
 # For each end of a vertex, the capacity left towards each other end.
 _Residual = dict[int, dict[int, int]]
@@ -44,7 +45,11 @@ def _exact(node: Node, value: Any) -> Fraction | None:
 
 
 def minimum_cut(
-    links: Sequence[Sequence[int]], region: set[int], x: list[int], y: list[int], costs: dict[int, int]
+    links: Callable[[int], Sequence[int]],
+    region: bytearray,
+    x: list[int],
+    y: list[int],
+    costs: dict[int, int],
 ) -> list[int]:
     """The cheapest vertices with a cost whose removal parts x from y in the region. Such a set must exist.
 
@@ -57,11 +62,13 @@ def minimum_cut(
         residual.setdefault(tail, {})[head] = capacity
         residual.setdefault(head, {}).setdefault(tail, 0)
 
-    for vertex in region:
+    for vertex in range(-len(region) // 2, len(region) // 2):
+        if not region[vertex]:
+            continue
         if vertex in costs:
             connect(2 * vertex, 2 * vertex + 1, costs[vertex])
-        for other in links[vertex]:
-            if other in region:
+        for other in links(vertex):
+            if region[other]:
                 connect(2 * vertex + (vertex in costs), 2 * other, unbounded)
     for vertex in x:
         connect(_SOURCE, 2 * vertex, unbounded)

@@ -1,64 +1,59 @@
 """The moral graph, in which separation is plain vertex separation, and its minimal separators."""
 
 from collections.abc import Container, Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache, partial
 
 from ci_logic.graphs.numbering import Numbered
 
+_MOST_LINKS_KEPT = 1 << 16
+
 
 class MoralGraph:
-    """The moral graph of every anterior set at once, in linear space.
+    """The moral graph of every anterior set at once, never built in full.
 
-    Marrying the parents of a node takes quadratically many edges. Instead, node v has a family vertex
-    `size + v`, linked to v, its parents and the families of its spouses. No family is ever in a separator.
+    Marrying the parents of a node takes quadratically many edges. Instead, node v has a family vertex ~v,
+    linked to v, its parents and the families of its spouses. No family is ever in a separator. A region is a
+    flag for each vertex, with the families counted from the end.
     """
 
     def __init__(self, graph: Numbered, latent: Iterable[int]) -> None:
-        size = len(graph.nodes)
         self._graph = graph
-        self.observed = frozenset(range(size)).difference(latent)
-        families = list(range(size, 2 * size))
-        family = families.__getitem__
-        self.links = [
-            (*graph.neighbours[v], *map(family, graph.children[v]))
-            + ((family(v),) if graph.parents[v] or graph.spouses[v] else ())
-            for v in range(size)
-        ]
-        self.links += [(v, *graph.parents[v], *map(family, graph.spouses[v])) for v in range(size)]
+        self.observed = frozenset(graph.number.values()).difference(latent)
+        self.links = lru_cache(_MOST_LINKS_KEPT)(partial(_links, graph))
 
-    def region(self, sides: Iterable[int], given: Iterable[int] = ()) -> set[int]:
+    def region(self, sides: Iterable[int], given: Iterable[int] = ()) -> bytearray:
         """What matters to a query: its anterior nodes, less the given ones, and all their families."""
-        size = len(self._graph.nodes)
-        vertices = self._graph.anterior([*sides, *given])
-        vertices.update([size + v for v in vertices])
-        vertices.difference_update(given)
-        return vertices
+        inside = bytearray(2 * len(self._graph.nodes))
+        for node in self._graph.anterior([*sides, *given]):
+            inside[node] = inside[~node] = 1
+        for node in given:
+            inside[node] = 0
+        return inside
 
-    def border(self, sources: Iterable[int], walls: Container[int], region: set[int]) -> set[int]:
+    def border(self, sources: Iterable[int], walls: Container[int], region: bytearray) -> set[int]:
         """The walls that a flood from the sources touches. The sources themselves never count."""
-        links = self.links
-        queue = list(sources)
-        seen = set(queue)
+        links, dry, stack = self.links, region.copy(), list(sources)
+        for source in stack:
+            dry[source] = 0
         touched = set()
-        for vertex in queue:
-            for other in links[vertex]:
-                if other not in seen and other in region:
-                    seen.add(other)
+        while stack:
+            for other in links(stack.pop()):
+                if dry[other]:
+                    dry[other] = 0
                     if other in walls:
                         touched.add(other)
                     else:
-                        queue.append(other)
+                        stack.append(other)
         return touched
 
     def blanket(self, nodes: list[int]) -> set[int]:
         """The least set of observed nodes that separates `nodes` from the other observed nodes."""
-        region = self._observed_region
-        if not region.issuperset(nodes):
-            region = region | self.region(nodes)
+        usual = self.observed.issuperset(nodes)
+        region = self._observed_region if usual else self.region([*self.observed, *nodes])
         return self.border(nodes, self.observed, region)
 
     def minimal_separators(
-        self, x: list[int], y: list[int], given: list[int], allowed: Iterable[int]
+        self, x: list[int], y: list[int], given: list[int], allowed: frozenset[int]
     ) -> Iterator[set[int]]:
         """Every minimal set of allowed nodes that separates x from y once `given` is added.
 
@@ -67,9 +62,7 @@ class MoralGraph:
         results there are at most two floods for each member of a separator.
         """
         region = self.region(x + y, given)
-        walls = region.intersection(allowed)
-        walls.difference_update(x)
-        walls.update(y)
+        walls = allowed if allowed.issuperset(y) else allowed.union(y)
         beside_x = self.border(x, walls, region)
         if not beside_x.isdisjoint(y):
             return
@@ -88,5 +81,11 @@ class MoralGraph:
                 pinned = pinned | {node}
 
     @cached_property
-    def _observed_region(self) -> set[int]:
+    def _observed_region(self) -> bytearray:
         return self.region(self.observed)
+
+
+def _links(graph: Numbered, vertex: int) -> tuple[int, ...]:
+    if vertex < 0:
+        return ~vertex, *graph.parents[~vertex], *[~spouse for spouse in graph.spouses[~vertex]]
+    return ~vertex, *graph.neighbours[vertex], *[~child for child in graph.children[vertex]]

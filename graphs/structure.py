@@ -45,7 +45,7 @@ class Structure:
         directed: Iterable[Iterable[Node]] = (),
         bidirected: Iterable[Iterable[Node]] = (),
         undirected: Iterable[Iterable[Node]] = (),
-        nodes: Nodes = (),
+        nodes: Nodes | None = (),
         *,
         latent: Nodes = NO_NODES,
         selected: Nodes = NO_NODES,
@@ -54,7 +54,7 @@ class Structure:
         arrows = distinct_edges(directed, "directed")
         arcs = distinct_edges(bidirected, "bidirected")
         lines = distinct_edges(undirected, "undirected")
-        numbered = number_graph(as_nodes(nodes), arrows, arcs, lines)
+        numbered = number_graph(() if nodes is None else as_nodes(nodes), arrows, arcs, lines)
         kind = _kind(numbered, bool(arrows), bool(arcs), bool(lines))
         vars(self).update(
             nodes=numbered.nodes,
