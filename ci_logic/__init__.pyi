@@ -40,4 +40,8 @@ from .statements import Alternatives as Alternatives
 from .statements import Dependence as Dependence
 from .statements import Function as Function
 from .statements import Statement as Statement
+from .testing.cross_checking import cross_check as cross_check
+from .testing.faults import find_fault as find_fault
+from .testing.sweeps import sweep as sweep
+from .testing.unsound import find_unsound as find_unsound
 from .verdicts import Verdict as Verdict

@@ -12,8 +12,8 @@ from ci_logic.kernel.question import Question
 from ci_logic.notation.printer import names
 
 _MOST_DESCRIBED = 12
-_GATES = {(0, 1, 1, 0): "{} xor {}", (0, 0, 0, 1): "{} and {}", (0, 1, 1, 1): "{} or {}"}
-_GATES |= {tuple(1 - bit for bit in outputs): f"not ({form})" for outputs, form in _GATES.items()}
+_GATES: dict[tuple[Hashable, ...], str] = {(0, 1, 1, 0): "{} xor {}", (0, 0, 0, 1): "{} and {}", (0, 1, 1, 1): "{} or {}"}
+_GATES |= {tuple(int(not bit) for bit in outputs): f"not ({form})" for outputs, form in _GATES.items()}
 _GATES |= {
     (0, 0, 1, 0): "{} and not {}",
     (0, 1, 0, 0): "not {} and {}",
@@ -79,7 +79,7 @@ def _rows_in_words(table: Rows) -> str | None:
         outputs = tuple(value[cell] for cell in sorted(value, key=str))
         texts = [names([variable]) for variable in inputs]
         if all(states[v] == 2 for v in (*inputs, name)) and outputs in _GATES:
-            return _GATES[outputs].format(*texts)  # type: ignore[index]
+            return _GATES[outputs].format(*texts)
         if len(set(outputs)) == len(outputs):
             return f"a copy of {texts[0]}" if len(texts) == 1 else f"the tuple ({', '.join(texts)})"
         alike = {states[v] for v in inputs} == {states[name]}

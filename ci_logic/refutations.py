@@ -64,10 +64,9 @@ def failures(counterexample: Counterexample, question: Question) -> Iterator[tup
     model, network = as_model(counterexample, question), counterexample.network
     for option in options(question.goal):
         if isinstance(option, Triple):
-            parts = [
-                sorted(part & network.diagram.place.keys() if network else part, key=node_order)
-                for part in option
-            ]
+            parts = [sorted(part, key=node_order) for part in option]
+            if network and not counterexample.written:
+                parts = [[name for name in part if name in network.diagram.place] for part in parts]
             if counterexample.written or sum(map(len, parts)) <= _MOST_CELL_VARIABLES:
                 yield option, model.witness(*parts)
 

@@ -15,6 +15,7 @@ from ci_logic.kernel.question import Question
 from ci_logic.kernel.shannon import Identity
 from ci_logic.notation import printer
 from ci_logic.proofs import Proof, identity_text
+from ci_logic.search.open_graphs import arrows_of
 from ci_logic.statements import CONTRADICTION
 
 if TYPE_CHECKING:
@@ -90,10 +91,7 @@ class Verdict:
             how = "copies of one coin" if isinstance(evidence, Copies) else "coins with an even sum"
             return f"the independences that hold when {printer.names(evidence.variables)} are {how}"
         if isinstance(evidence, Diagram):
-            kinds = {"->": evidence.directed, "<->": evidence.bidirected, "--": evidence.undirected}
-            edges = [
-                f"{printer.names([a])} {kind} {printer.names([b])}" for kind in kinds for a, b in kinds[kind]
-            ]
+            edges = [f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)]
             return f"the separations of the graph with just these edges: {'; '.join(edges) or 'none'}"
         if isinstance(evidence, Tabled):
             count = sum(row.bit_count() for row in evidence.table.rows.values())
@@ -103,7 +101,7 @@ class Verdict:
     @property
     def contradictory(self) -> bool:
         """Whether the proof shows that the premises cannot all hold, so that anything follows from them."""
-        steps = self.proof or ()
+        steps = list(self.proof or ())
         if len(steps) > 1 and steps[-1].rule == "or introduction":
             return steps[steps[-1].sources[0] - 1].statement == CONTRADICTION
         return self.status == "proved" and self.goal == CONTRADICTION

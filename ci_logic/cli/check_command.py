@@ -9,8 +9,8 @@ import typer
 
 from ci_logic.cli.console import BAD_INPUT, NO, UNKNOWN, YES, Json, complain, harmless, say, say_json
 from ci_logic.cli.options import AxiomSet, Form, Format, Variables, proof_in
-from ci_logic.cli.progress_display import status_line
 from ci_logic.graphs.errors import InputError
+from ci_logic.progress_display import status_line
 
 # Stand-ins for colour codes, which are put in only after users' own control characters are escaped.
 _GREEN, _RED, _PLAIN = "\ufdd0", "\ufdd1", "\ufdd2"

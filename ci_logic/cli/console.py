@@ -6,7 +6,7 @@ from typing import Annotated, Any, Protocol
 
 import typer
 
-from ci_logic.cli.progress_display import status_line
+from ci_logic.progress_display import status_line
 
 YES, NO, BAD_INPUT, UNKNOWN = 0, 1, 2, 3
 

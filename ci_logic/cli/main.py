@@ -8,8 +8,8 @@ from importlib import import_module
 import typer
 
 from ci_logic.cli.console import BAD_INPUT, complain
-from ci_logic.cli.progress_display import showing_progress
 from ci_logic.graphs.errors import InputError
+from ci_logic.progress_display import showing_progress
 
 _MODULES = {
     "derive": "reasoning_commands",
@@ -22,6 +22,7 @@ _MODULES = {
     "implied": "graph_commands",
     "markov": "markov_command",
     "crosscheck": "crosscheck_command",
+    "sweep": "crosscheck_command",
     "draw": "draw_command",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Hashable, Iterable, Mapping
 
-from ci_logic.kernel.claims import Rejected, Triple
+from ci_logic.kernel.claims import Rejected, Triple, Variables
 
 Edge = tuple[Hashable, Hashable]
 
@@ -44,21 +44,22 @@ class Diagram:
             and all(b in self.neighbours[a] for a, b in other.undirected)
         )
 
+    def onward(self, node: Hashable, came_by_head: bool, given: Variables) -> list[tuple[Hashable, str]]:
+        """How an open walk may go on: all its colliders, and nothing else, are in the conditioning set."""
+        steps = []
+        if node not in given:
+            steps += [(n, "->") for n in self.children[node]] + [(n, "--") for n in self.neighbours[node]]
+        if came_by_head == (node in given):
+            steps += [(n, "<-") for n in self.parents[node]] + [(n, "<->") for n in self.spouses[node]]
+        return steps
+
     def separates(self, statement: Triple) -> bool:
-        """No walk from left to right has all its colliders, and nothing else, in the conditioning set."""
-        seen = {(node, False) for node in statement.left.intersection(self.place)}
+        seen = {(node, False) for node in statement.left if node in self.place}
         pending = list(seen)
         while pending:
-            node, came_by_head = pending.pop()
-            steps = []
-            if node not in statement.given:
-                steps += [(n, True) for n in self.children[node]] + [
-                    (n, False) for n in self.neighbours[node]
-                ]
-            if came_by_head == (node in statement.given):
-                steps += [(n, False) for n in self.parents[node]] + [(n, True) for n in self.spouses[node]]
-            pending += set(steps) - seen
-            seen.update(steps)
+            reached = {(n, arrow[-1] == ">") for n, arrow in self.onward(*pending.pop(), statement.given)}
+            pending += reached - seen
+            seen |= reached
         return not any(node in statement.right for node, _ in seen)
 
     def assumes(self, statement: Triple) -> bool:

@@ -1,7 +1,7 @@
 """What is asked: does the goal follow from the premises, by these axioms or in this class of distributions?"""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ci_logic.kernel.axioms import EXTRAS, Axioms
 from ci_logic.kernel.claims import (
@@ -46,7 +46,7 @@ def check_question(question: Question) -> None:
         raise Rejected("a function puts zeros in the table, so it cannot be used with intersection")
 
 
-def check_witness(question: Question, holds: Callable[[Triple | Determined], bool], witness: str) -> None:
+def check_witness(question: Question, holds: Callable[[Any], bool], witness: str) -> None:
     """Every premise must hold in the witness, and the goal must fail."""
     for number, premise in enumerate(question.premises, 1):
         if not is_true(premise, holds):

@@ -14,6 +14,7 @@ from ci_logic.notation.tokens import GREEK, RESERVED
 _BARE = re.compile(r"[^\W_]\w*(?:\.\w+)*(?:\([^\W_]+(?:,[^\W_]+)*\))?'*")
 _INDEXED = re.compile(r"([A-Za-z])(?:_([A-Za-z0-9]+))?(\([A-Za-z0-9,]+\))?")
 _GREEK_MACROS = {letter: macro for macro, letter in GREEK.items()}
+_LATIN_ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0308\u0327")
 _LATEX_TEXT = {character: "\\" + character for character in "#$%&_{} "} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -51,9 +52,9 @@ def latex_text(text: str) -> str:
 def _latex_character(character: str) -> str:
     if character in _GREEK_MACROS:
         return rf"\ensuremath{{\{_GREEK_MACROS[character]}}}"
-    base, *accents = unicodedata.normalize("NFD", character)
+    base, *accents = list(unicodedata.normalize("NFD", character))
     if (
-        base.isascii() and base.isprintable() and set(accents) <= set("̧̀́̂̃̈") and ord(character) < 0x100
+        base.isascii() and base.isprintable() and set(accents) <= _LATIN_ACCENTS and ord(character) < 0x100
     ) or character in "ßæÆøØåÅ":
         return _LATEX_TEXT.get(character, character)
     return f"[U+{ord(character):04X}]"

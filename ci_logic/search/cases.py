@@ -127,7 +127,7 @@ class Cases:
         """The split's line, without the options that are denied outright."""
         denied = {s.claim.statement for s in self.splits if isinstance(s.claim, Not)}
         if split.rule == "weak transitivity":
-            choices = tuple(Statement(*option).mirrored() for option in options(split.claim)[::-1])  # type: ignore[misc]
+            choices = tuple(Statement(*option).mirrored() for option in options(split.claim)[::-1])
             other = Split(
                 Alternatives(choices), split.rule, tuple(Statement(*s).mirrored() for s in split.needs)
             )
@@ -139,7 +139,7 @@ class Cases:
             if isinstance(option, Not):
                 denials.append(_proof(prover, option.statement))
             elif option in denied:
-                denials.append(Line(Dependence(option), "assumption"))  # type: ignore[arg-type]
+                denials.append(Line(Dependence(option), "assumption"))
             else:
                 kept.append(option)  # type: ignore[arg-type]
         return Line(any_of(kept), "elimination", [line, *denials]) if denials else line

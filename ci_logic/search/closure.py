@@ -15,6 +15,7 @@ from ci_logic.search.closure_loops import EMPTY
 WORD_VARIABLES = 6
 _COMPILED_FROM = 9  # variables; below this the conversion costs more than it saves
 _START_UP_SECONDS = 0.3
+_COMPILING_SECONDS = 3.0  # the first time after installing, and it cannot be interrupted
 _BITS_A_SECOND = 4e8  # how fast visits go through Python integers
 
 
@@ -67,6 +68,7 @@ class Closing:
 
     # Compiling pays once this process has spent as long without it as numba takes to start.
     uncompiled_seconds = 0.0
+    ever_compiled = False
 
     def __init__(
         self, size: int, statements: Iterable[Masks], extras: Collection[str], start: Table | None = None
@@ -96,14 +98,15 @@ class Closing:
         loops.visit(self.rows, self.changed, self._plan, self._lacking, self.clock, stop, *self._rules)
         self.clock = stop
 
-    def worth_compiling(self) -> bool:
+    def worth_compiling(self, deadline: Deadline) -> bool:
         if self.size < _COMPILED_FROM:
             return False
         lengths = [length for [row] in self.rows if (length := row.bit_length())]
         one_round = sum(lengths) * len(lengths) / self.size / _BITS_A_SECOND
-        if jit.numba_is_loaded() and Closing.uncompiled_seconds > _START_UP_SECONDS:
-            return one_round * _BITS_A_SECOND > 1 << self.size
-        return Closing.uncompiled_seconds + one_round > _START_UP_SECONDS
+        if Closing.ever_compiled:
+            return one_round * _BITS_A_SECOND > self.size << self.size
+        repays = Closing.uncompiled_seconds + one_round > _START_UP_SECONDS or jit.numba_is_loaded()
+        return repays and deadline.remaining() > _COMPILING_SECONDS
 
     def compile(self) -> None:
         import numpy as np
@@ -114,7 +117,7 @@ class Closing:
                 words[number] = np.frombuffer(bits.to_bytes(8 * words.shape[1], "little"), "<u8")
         self.rows, self.changed, self.compiled = words, np.array(self.changed, np.int64), True
         self._plan, self._lacking = _word_plan(self.size)
-        Closing.uncompiled_seconds += _START_UP_SECONDS
+        Closing.ever_compiled = True
 
     def table(self) -> Table:
         rows = {
@@ -138,7 +141,7 @@ def close(
     with progress.activity(f"closing {size} variables"):
         while not closing.finished():
             deadline.check()
-            if not closing.compiled and closing.worth_compiling():
+            if not closing.compiled and closing.worth_compiling(deadline):
                 closing.compile()
             began = time.perf_counter()
             closing.advance(visits)

@@ -30,7 +30,7 @@ def _repair_parity(chosen: int, premises: Sequence[Masks]) -> tuple[int, int] | 
 
 def _subset(start: int, repairs: Repairs, premises: Sequence[Masks], goal: Masks, deadline: Deadline) -> int:
     """A subset of `start` that obeys the premises and meets both sides of the goal, or 0."""
-    pending, seen = [start], set()
+    pending, seen = [start], set[int]()
     while pending and len(seen) < _MOST_TRIES + 2 * start.bit_count():
         chosen = pending.pop()
         if chosen & goal[0] and chosen & goal[1] and chosen not in seen:

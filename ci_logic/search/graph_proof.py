@@ -86,7 +86,7 @@ def prove_separation(
 
 def _blankets(graph: Diagram, order: list[Hashable], deadline: Deadline) -> dict[Hashable, Variables]:
     """For each node outside the undirected part: its district so far, and that district's parents."""
-    blankets, earlier = {}, set()
+    blankets, earlier = {}, set[Hashable]()
     for node in order:
         if not graph.neighbours[node]:
             deadline.check()

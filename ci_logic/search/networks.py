@@ -8,7 +8,7 @@ from ci_logic.kernel.coin_network import CoinNetwork, Sum
 from ci_logic.kernel.diagram import Diagram
 from ci_logic.kernel.models import Copies, Parity
 from ci_logic.search.budget import Deadline
-from ci_logic.search.open_graphs import Arrow, diagram_of
+from ci_logic.search.open_graphs import arrows_of, diagram_of
 
 
 def coin_networks(
@@ -31,9 +31,7 @@ def coin_networks(
 
 def _on_edges(graph: Diagram, over: str) -> CoinNetwork:
     """Sources and bidirected edges are coins, and every other node is the sum of what points at it."""
-    arrows: list[Arrow] = [(a, "->", b) for a, b in graph.directed] + [
-        (a, "<->", b) for a, b in graph.bidirected
-    ]
+    arrows = [arrow for arrow in arrows_of(graph) if arrow[1] != "--"]
     reached: set[Hashable] = set()
     for root in graph.nodes:
         tree = [] if root in reached else [root]
@@ -59,8 +57,7 @@ def _on_edges(graph: Diagram, over: str) -> CoinNetwork:
 
 
 def _thinned(graph: Diagram, lacking: Sequence[Triple], deadline: Deadline) -> Diagram:
-    kinds = {"->": graph.directed, "<->": graph.bidirected, "--": graph.undirected}
-    arrows = [(a, kind, b) for kind, edges in kinds.items() for a, b in edges]
+    arrows = arrows_of(graph)
     for arrow in list(arrows):
         deadline.check()
         fewer = [other for other in arrows if other != arrow]

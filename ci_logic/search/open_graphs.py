@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from ci_logic.graphs.graph import Graph
-from ci_logic.graphs.nodes import node_order
 from ci_logic.kernel.claims import Triple
 from ci_logic.kernel.diagram import Diagram
 from ci_logic.search.budget import Deadline
@@ -19,6 +18,11 @@ def as_diagram(graph: Graph) -> Diagram:
     return Diagram(oriented.topological_order(), oriented.directed, oriented.bidirected, oriented.undirected)
 
 
+def arrows_of(graph: Diagram) -> list[Arrow]:
+    kinds = {"->": graph.directed, "<->": graph.bidirected, "--": graph.undirected}
+    return [(a, kind, b) for kind, edges in kinds.items() for a, b in edges]
+
+
 def diagram_of(arrows: Iterable[Arrow]) -> Diagram:
     """Raises `CycleError` on a directed cycle."""
     edges: dict[str, list[tuple[Hashable, Hashable]]] = {"->": [], "<->": [], "--": []}
@@ -31,24 +35,25 @@ def diagram_of(arrows: Iterable[Arrow]) -> Diagram:
 
 
 def open_part(graph: Diagram, statement: Triple) -> list[Arrow]:
-    """The edges of an open path, and of a way down from each of its colliders to the conditioning set."""
-    whole = Graph(graph.directed, graph.bidirected, graph.undirected, graph.nodes)
-    path = whole.open_path(*(sorted(part, key=node_order) for part in statement))
-    if path is None:
-        return []
-    steps = zip(path.nodes, path.arrows, path.nodes[1:], strict=False)
-    arrows = [(b, "->", a) if kind == "<-" else (a, kind, b) for a, kind, b in steps]
-    way_down: dict[Hashable, Hashable] = {}
-    layer = sorted(statement.given, key=node_order)
-    for node in layer:
-        for parent in whole.parents(node):
-            if parent not in way_down and parent not in statement.given:
-                way_down[parent] = node
-                layer.append(parent)
-    for before, node, after in zip(path.arrows, path.nodes[1:], path.arrows[1:], strict=False):
-        while before.endswith(">") and after.startswith("<") and node in way_down:
-            arrows.append((node, "->", node := way_down.pop(node)))
-    return arrows
+    """The edges of a shortest open walk: a path, and the way down from its colliders to the conditioning set."""
+    queue = [(node, False) for node in sorted(statement.left, key=graph.place.__getitem__)]
+    came: dict[tuple[Hashable, bool], tuple[tuple[Hashable, bool], str] | None] = dict.fromkeys(queue)
+    for state in queue:
+        if state[0] in statement.right:
+            arrows: list[Arrow] = []
+            while step := came[state]:
+                (a, _), kind, b = *step, state[0]
+                backwards = kind == "<-" or (kind != "->" and graph.place[a] > graph.place[b])
+                arrows.append((b, "->" if kind == "<-" else kind, a) if backwards else (a, kind, b))
+                state = step[0]
+            return arrows[::-1]
+        for node, kind in sorted(
+            graph.onward(*state, statement.given), key=lambda s: (graph.place[s[0]], s[1])
+        ):
+            if (following := (node, kind[-1] == ">")) not in came:
+                came[following] = state, kind
+                queue.append(following)
+    return []
 
 
 def connecting_graphs(

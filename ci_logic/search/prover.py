@@ -101,7 +101,7 @@ class Prover:
 
     def _cheapest(self, facts: Sequence[Fact], target: Masks, effort: int) -> Line | None:
         fact = cheapest_fact(facts, target, self.extras, effort, self.deadline)
-        return fact and written_out(fact, target, self.universe)
+        return written_out(fact, target, self.universe) if fact else None
 
     def _from_structure(self, goal: Triple, target: Masks) -> Line | None:
         for dag in self._dags([goal]):
@@ -110,7 +110,7 @@ class Prover:
         fact = by_halving(self.facts, target, self.deadline) or by_dependency_basis(
             self.facts, target, self.universe.everything, self.deadline
         )
-        return fact and written_out(fact, target, self.universe)
+        return written_out(fact, target, self.universe) if fact else None
 
     def _traced(self, target: Masks) -> Line:
         from ci_logic.search.retrace import traced_fact

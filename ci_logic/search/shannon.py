@@ -89,7 +89,7 @@ class Program:
 
     def _term(self, masks: Masks) -> Claim:
         x, y, z = map(self.universe.named, masks)
-        return Function(*x, z) if x == y else Statement.trusted(x, y, z)
+        return Function(next(iter(x)), z) if x == y else Statement.trusted(x, y, z)
 
     def _left_out(self, premise: Claim) -> Iterator[Statement]:
         """By the chain rule, what a premise says about variables that the program does not have."""

@@ -12,9 +12,9 @@ _AS_FLAGS = bytes.maketrans(b"01", b"\0\1")
 
 
 class Universe:
-    def __init__(self, variables: Iterable[Hashable]) -> None:
-        self.variables = frozenset(variables)
-        self.names = tuple(sorted(self.variables, key=node_order))
+    def __init__(self, variables: Iterable[Hashable], sort: bool = True) -> None:
+        self.names = tuple(sorted(variables, key=node_order) if sort else variables)
+        self.variables = frozenset(self.names)
         self.size = len(self.names)
         self.everything = (1 << self.size) - 1
         self._bit = {name: 1 << place for place, name in enumerate(self.names)}

@@ -1,0 +1,58 @@
+"""Every graph of one kind on n nodes, one at a time."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from math import comb
+from string import ascii_uppercase
+
+from ci_logic.graphs.graph import Graph
+
+Edges = Sequence[tuple[str, str]]
+
+
+def node_names(size: int) -> list[str]:
+    return list(ascii_uppercase[:size])
+
+
+def edge_sets(size: int) -> Iterator[Edges]:
+    """Every set of pairs, each pair in alphabetical order, the smallest sets first."""
+    pairs = list(combinations(node_names(size), 2))
+    return (edges for count in range(len(pairs) + 1) for edges in combinations(pairs, count))
+
+
+def acyclic_edge_sets(size: int) -> Iterator[Edges]:
+    names, pairs = node_names(size), list(combinations(range(size), 2))
+
+    def extend(place: int, edges: Edges, below: list[int]) -> Iterator[Edges]:
+        """`below[v]` is the mask of v and its descendants."""
+        if place == len(pairs):
+            yield edges
+            return
+        yield from extend(place + 1, edges, below)
+        for a, b in (pairs[place], pairs[place][::-1]):
+            if not below[b] >> a & 1:
+                wider = [mask | below[b] if mask >> a & 1 else mask for mask in below]
+                yield from extend(place + 1, [*edges, (names[a], names[b])], wider)
+
+    return extend(0, [], [1 << v for v in range(size)])
+
+
+def count_dags(size: int) -> int:
+    """Robinson's recurrence."""
+    signed = (
+        (-1) ** (k + 1) * comb(size, k) * 2 ** (k * (size - k)) * count_dags(size - k)
+        for k in range(1, size + 1)
+    )
+    return sum(signed) if size else 1
+
+
+def graphs_of(kind: str, size: int) -> tuple[Iterator[Graph], int]:
+    """The graphs, and their number. In a "numbered" one, each arrow points to a later letter."""
+    names, subsets = node_names(size), 2 ** comb(size, 2)
+    if kind == "undirected":
+        return (Graph(undirected=edges, nodes=names) for edges in edge_sets(size)), subsets
+    numbered = kind.startswith("numbered")
+    arrows, count = (edge_sets(size), subsets) if numbered else (acyclic_edge_sets(size), count_dags(size))
+    if kind.endswith("dags"):
+        return (Graph(edges, nodes=names) for edges in arrows), count
+    return (Graph(edges, arcs, nodes=names) for edges in arrows for arcs in edge_sets(size)), count * subsets
