@@ -36,6 +36,7 @@ from .semantics.formats.writing import write_network as write_network
 from .semantics.network import Network as Network
 from .semantics.sampling import random_distribution as random_distribution
 from .semantics.sampling import random_network as random_network
+from .semantics.symbolic import generic_network as generic_network
 from .statements import Alternatives as Alternatives
 from .statements import Dependence as Dependence
 from .statements import Function as Function

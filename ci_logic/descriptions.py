@@ -12,7 +12,11 @@ from ci_logic.kernel.question import Question
 from ci_logic.notation.printer import names
 
 _MOST_DESCRIBED = 12
-_GATES: dict[tuple[Hashable, ...], str] = {(0, 1, 1, 0): "{} xor {}", (0, 0, 0, 1): "{} and {}", (0, 1, 1, 1): "{} or {}"}
+_GATES: dict[tuple[Hashable, ...], str] = {
+    (0, 1, 1, 0): "{} xor {}",
+    (0, 0, 0, 1): "{} and {}",
+    (0, 1, 1, 1): "{} or {}",
+}
 _GATES |= {tuple(int(not bit) for bit in outputs): f"not ({form})" for outputs, form in _GATES.items()}
 _GATES |= {
     (0, 0, 1, 0): "{} and not {}",

@@ -91,7 +91,9 @@ class Verdict:
             how = "copies of one coin" if isinstance(evidence, Copies) else "coins with an even sum"
             return f"the independences that hold when {printer.names(evidence.variables)} are {how}"
         if isinstance(evidence, Diagram):
-            edges = [f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)]
+            edges = [
+                f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)
+            ]
             return f"the separations of the graph with just these edges: {'; '.join(edges) or 'none'}"
         if isinstance(evidence, Tabled):
             count = sum(row.bit_count() for row in evidence.table.rows.values())

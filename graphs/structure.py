@@ -38,7 +38,6 @@ class Structure:
     kind: Kind
     numbered: Numbered
     _order: list[int]
-    _extension: Self | None
 
     def __init__(
         self,
@@ -67,15 +66,19 @@ class Structure:
             kind=kind,
             numbered=numbered,
             _order=sort_topologically(numbered),
-            _extension=None,
         )
-        if kind == "cpdag":
-            edges = [*arrows, *consistent_directions(numbered)]
-            vars(self)["_extension"] = type(self)(edges, nodes=self.nodes, **self._marks())
 
     def oriented(self) -> Self:
-        """The graph whose m-separation is used: this one, or for a CPDAG a consistent DAG extension."""
-        return self if self._extension is None else self._extension
+        """The graph whose m-separation is used: this one, or for a CPDAG a consistent DAG extension.
+
+        A partly directed graph that has none can be read, written and drawn, but is refused here.
+        """
+        return self._extension if self.kind == "cpdag" else self
+
+    @cached_property
+    def _extension(self) -> Self:
+        edges = [*self.directed, *consistent_directions(self.numbered)]
+        return type(self)(edges, nodes=self.nodes, **self._marks())
 
     def parents(self, node: Node) -> tuple[Node, ...]:
         """The nodes u with u -> node."""

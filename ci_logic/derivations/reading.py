@@ -24,7 +24,7 @@ _NOT_CONTINUING = r"(?!\s*(?:[,=∪⊥⟂⫫]|_/?\||\\(?:cup|perp|bot|indep|ci|n
 _DIRECTIVE = re.compile(rf"\s*(axioms?|variables?|graph|goal)(?:\s*:\s*|\s+|$){_NOT_CONTINUING}", re.I)
 _LABEL = re.compile(
     r"[\s&$]*+(?:[-*•]\s+|\\item\s*)?(?:(?:step|line)\s+)?"
-    r"(?:[(\[]([\w.]{1,12})[)\]][.:]?|(\d++(?:\.\d+)*+)(?:[.):]|(?=\s))|(\w{1,12})[.):](?=\s))"
+    r"(?:[(\[]([\w.]{1,12})[)\]][.:]?|(\d++(?:\.\d+)*+)(?:[.):]|(?=\s))|(?!given|assum|premise|suppose|case)(\w{1,12})[.):](?=\s))"
     rf"{_NOT_CONTINUING}[\s&]*",
     re.I,
 )

@@ -18,6 +18,9 @@ from ci_logic.search.covariances import MAX_GAUSSIAN_VARIABLES, candidate_matric
 from ci_logic.search.networks import coin_networks
 from ci_logic.search.open_graphs import connecting_graphs
 from ci_logic.search.prover import Prover
+from ci_logic.search.spaces import MAX_SPACE_VARIABLES, small_tables
+from ci_logic.search.tilts import MAX_TILTED_VARIABLES, tilted_tables
+from ci_logic.semantics.sampling import random_distribution
 
 MAX_WRITTEN_CELLS = 20_000  # of a table or matrix that a network could stand in for
 MAX_PRODUCT_ROWS = 70_000
@@ -46,8 +49,6 @@ class Candidates:
     def harder(self, prover: Prover, lacking: Sequence[Triple], tried: list[str]) -> Iterator[Counterexample]:
         universe, deadline = prover.universe, prover.deadline
         if self.over == "discrete":
-            from ci_logic.search.spaces import MAX_SPACE_VARIABLES, small_tables
-
             if universe.size <= MAX_SPACE_VARIABLES:
                 tried.append("linear functions of coins, and small nonlinear tables")
                 stated = [
@@ -64,6 +65,10 @@ class Candidates:
             yield from map(self.of_network, coin_networks(graph, lacking, self.over, deadline))
             if self.over != "gaussian" and len(graph.nodes) <= _MOST_GENERIC_NODES:
                 yield self._generic(graph)
+        if self.over == "positive" and universe.size <= MAX_TILTED_VARIABLES:
+            tried.append("coins tilted towards a few parities")
+            for weights in tilted_tables(universe.size, prover.masks, universe.masks(lacking[0]), deadline):
+                yield self._table(universe.names, weights)
         if self.over == "gaussian" and universe.size <= MAX_GAUSSIAN_VARIABLES:
             tried.append("covariance matrices solved for the premises")
             for matrix in candidate_matrices(universe.size, prover.masks, deadline):
@@ -114,7 +119,5 @@ class Candidates:
 
     def _generic(self, graph: Diagram) -> Counterexample:
         """A random distribution has the graph's separations and, almost always, no other independence."""
-        from ci_logic.semantics.sampling import random_distribution
-
         generic = random_distribution(Graph(graph.directed, graph.bidirected, nodes=graph.nodes))
         return self._table(generic.variables, dict(generic.rows()))  # type: ignore[arg-type]

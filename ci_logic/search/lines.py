@@ -86,7 +86,7 @@ def numbered(last: Line) -> list[Step]:
     for line in ancestry(last):
         sources = tuple([merged[source] for source in line.sources])
         same = line if sources == line.sources else Line(line.claim, line.rule, sources, line.identity)
-        merged[line] = first_proof.setdefault((same.claim, same.suppositions), same)
+        merged[line] = same if line is last else first_proof.setdefault((same.claim, same.suppositions), same)
     lines = sorted(ancestry(merged[last]), key=lambda line: line.rule != "assumption")
     number = {line: place for place, line in enumerate(lines, 1)}
     return [

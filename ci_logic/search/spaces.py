@@ -26,8 +26,9 @@ def _renumbered(labels: Sequence[object]) -> Grouping:
 class Space:
     """Weighted outcomes, with a family of groupings that holds the joint grouping of any two of its members."""
 
-    def __init__(self, weights: Sequence[int], family: "_Family") -> None:
+    def __init__(self, weights: Sequence[int], family: "_Family", most_states: int) -> None:
         self.weights, self.groupings, self.joint = weights, family.groupings, family.joint
+        self.usable = sum(max(grouping) < most_states for grouping in self.groupings)  # the first ones
         self.entropy = np.array([self._entropy(grouping) for grouping in self.groupings])
 
     def _entropy(self, grouping: Grouping) -> float:
@@ -71,8 +72,8 @@ def _any_groupings(outcomes: int) -> _Family:
 
 
 @cache
-def _weighted(weights: tuple[int, ...]) -> Space:
-    return Space(weights, _any_groupings(len(weights)))
+def _weighted(weights: tuple[int, ...], most_states: int) -> Space:
+    return Space(weights, _any_groupings(len(weights)), most_states)
 
 
 @cache
@@ -82,18 +83,18 @@ def _linear(modulus: int, coins: int) -> Space:
     sums = [
         [sum(a * b for a, b in zip(form, o, strict=True)) % modulus for o in outcomes] for form in outcomes
     ]
-    return Space([1] * len(outcomes), _Family(list(map(_renumbered, sums))))
+    return Space([1] * len(outcomes), _Family(list(map(_renumbered, sums))), len(outcomes))
 
 
 def _spaces() -> Iterator[Space]:
-    """From simple to hard."""
-    yield from (_linear(2, coins) for coins in (2, 3))
-    yield _linear(3, 2)
-    yield from map(_weighted, [(1, 1, 1, 1), (1, 1, 1), (1, 1, 1, 1, 2)])
-    yield from (_linear(*shape) for shape in [(2, 4), (3, 3), (5, 2)])
-    yield from map(
-        _weighted, [(1, 1, 1, 1, 1, 1), (1, 1, 1, 1, 1), (1, 1, 1, 3), (1, 2, 2, 4), (1, 1, 1, 1, 2, 2)]
+    """From simple to hard. Up to the binary ones, they refute every false claim about four variables."""
+    yield from (_linear(*shape) for shape in [(2, 2), (2, 3), (3, 2)])
+    yield _weighted((1, 1, 1, 1), 4)
+    yield from (
+        _weighted(weights, 2) for weights in [(1, 1, 1, 1, 2), (1, 1, 1, 1, 2, 2), (1, 1, 1, 1, 1, 2)]
     )
+    yield from (_linear(*shape) for shape in [(2, 4), (3, 3), (5, 2)])
+    yield from (_weighted(weights, 4) for weights in [(1, 1, 1, 1, 2), (1, 1, 1, 1, 1, 1)])
 
 
 def small_tables(
@@ -132,7 +133,7 @@ def _solutions(
 ) -> Iterator[list[int]]:
     """Choose for one variable after another, keeping a seeded sample where there are too many ways."""
     random = np.random.default_rng(0)
-    count = len(space.groupings)
+    count = space.usable
     choices: dict[int, Any] = {}
     ways, placed, asked = 1, 0, goal[0] | goal[1] | goal[2]
     for variable in order:

@@ -30,6 +30,7 @@ from ci_logic.semantics.formats.reading import as_network, is_network
 from ci_logic.semantics.network import Network
 from ci_logic.semantics.sampling import random_distribution
 from ci_logic.statements import Statement
+from ci_logic.testing.families import induced
 from ci_logic.testing.cross_report import MOST_LISTED, Comparison, CrossReport, Disagreement
 
 # How much of a distribution is taken, in cells and in nodes: for the Markov check, then to list independences.
@@ -65,7 +66,7 @@ def cross_check(model: Any, *, seed: int = 0, samples: int = 100, exhaustive_to:
             )
     network = as_network(model) if is_network(model) else None
     given = as_graph(network or model)
-    graph = _induced(given.oriented(), given.nodes)
+    graph = induced(given.oriented(), given.nodes)
     axioms = as_axioms(_KIND_AXIOMS.get(graph.kind, "semigraphoid"))
     edges = len(graph.directed) + len(graph.bidirected) + len(graph.undirected)
     kind = (
@@ -88,17 +89,6 @@ def cross_check(model: Any, *, seed: int = 0, samples: int = 100, exhaustive_to:
         _exhaustive(graph, basis, axioms, random, report)
     _distribution(graph, network, random, report)
     return report
-
-
-def _induced(graph: Graph, nodes: Any) -> Graph:
-    """The part on these nodes, without marks."""
-    kept = set(nodes)
-    if len(kept) == len(graph) and not (graph.latent or graph.selected):
-        return graph
-    directed, bidirected, undirected = (
-        list(filter(kept.issuperset, edges)) for edges in (graph.directed, graph.bidirected, graph.undirected)
-    )
-    return Graph(directed, bidirected, undirected, [node for node in graph.nodes if node in kept])
 
 
 def _only_in(table: Table, other: Table, universe: Universe) -> Iterator[Statement]:
@@ -281,4 +271,4 @@ def _ancestral_part(
         if len(chosen) < len(wider) <= size and prod(map(states.__getitem__, wider)) <= cells:
             chosen = wider
             pending += [*graph.children(node), *graph.spouses(node), *graph.neighbours(node)][:size]
-    return _induced(graph, chosen)
+    return induced(graph, chosen)

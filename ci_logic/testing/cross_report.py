@@ -65,7 +65,10 @@ class CrossReport(Displayed):
 
     def _blocks(self) -> Iterator[Block]:
         yield f"{'all agree' if self.ok else 'DISAGREEMENT'}: {self.subject}"
-        rows = [[c.what, c.coverage, c.on if c.coverage == "skipped" else f"{c.number:,} {c.on}"] for c in self.comparisons]
+        rows = [
+            [c.what, c.coverage, c.on if c.coverage == "skipped" else f"{c.number:,} {c.on}"]
+            for c in self.comparisons
+        ]
         yield Grid(["compared", "coverage", "on"], rows, len(rows))
         yield from (f"{d.between}: {d.statement}: {d.detail}" for d in self.disagreements)
         if self.unfaithful:

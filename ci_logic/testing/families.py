@@ -1,6 +1,6 @@
-"""Every graph of one kind on n nodes, one at a time."""
+"""Graphs to test on: every one of a kind and size, and the parts of a given one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import combinations
 from math import comb
 from string import ascii_uppercase
@@ -12,6 +12,17 @@ Edges = Sequence[tuple[str, str]]
 
 def node_names(size: int) -> list[str]:
     return list(ascii_uppercase[:size])
+
+
+def induced(graph: Graph, nodes: Iterable[Hashable]) -> Graph:
+    """The part on these nodes, without marks."""
+    kept = set(nodes)
+    if len(kept) == len(graph) and not (graph.latent or graph.selected):
+        return graph
+    directed, bidirected, undirected = (
+        list(filter(kept.issuperset, edges)) for edges in (graph.directed, graph.bidirected, graph.undirected)
+    )
+    return Graph(directed, bidirected, undirected, [node for node in graph.nodes if node in kept])
 
 
 def edge_sets(size: int) -> Iterator[Edges]:

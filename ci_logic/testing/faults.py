@@ -1,8 +1,9 @@
 """Testing someone else's function against this package, and shrinking the case that it gets wrong."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html import escape
+from itertools import compress, permutations, product
 from random import Random
 from typing import Any
 
@@ -12,9 +13,11 @@ from ci_logic.graphs.nodes import node_order
 from ci_logic.graphs.paths import NoSeparator
 from ci_logic.reasoning import derive
 from ci_logic.statements import Statement
-from ci_logic.testing.families import node_names
+from ci_logic.testing.families import induced, node_names
 
 KINDS = ("separation", "separator", "entailment", "independence")
+_ALL_QUERIES_TO = 4  # variables
+_QUERIES = 120
 
 
 @dataclass(frozen=True, repr=False)
@@ -51,7 +54,7 @@ def find_fault(
     graphs: str = "dags",
     axioms: Any = "semigraphoid",
     size: int = 5,
-    examples: int = 500,
+    examples: int = 300,
     seed: int = 0,
 ) -> Fault | None:
     """A shrunk case on at most `size` variables that `function` gets wrong, or None if none was found.
@@ -93,6 +96,9 @@ def find_fault(
             got, right = error, kind == "separator" and expected is None and isinstance(error, NoSeparator)
         return None if right else Fault(arguments, expected, got)
 
+    def first_fault(case: Any) -> Fault | None:
+        return next(filter(None, map(fault, _calls(kind, case))), None)
+
     quiet = settings(
         max_examples=examples,
         database=None,
@@ -100,17 +106,50 @@ def find_fault(
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
+    cases = _cases(kind, graphs, axioms, size)
     try:
-        return fault(
-            find(
-                _cases(kind, graphs, axioms, size),
-                lambda a: bool(fault(a)),
-                settings=quiet,
-                random=Random(seed),
-            )
+        found = first_fault(
+            find(cases, lambda case: bool(first_fault(case)), settings=quiet, random=Random(seed))
         )
     except NoSuchExample:
         return None
+    while found and (
+        smaller := next(filter(None, map(fault, _without_a_variable(kind, found.arguments))), None)
+    ):
+        found = smaller
+    return found
+
+
+def _calls(kind: str, case: Any) -> list[tuple[Any, ...]]:
+    """The arguments to try on one case: every query if it is small, else a fixed sample. The shortest first."""
+    if kind == "entailment":
+        return [case]
+    names = case.variables if kind == "independence" else case.nodes
+    if kind == "separator":
+        return [(case, *pair) for pair in permutations(names, 2)]
+    if len(names) <= _ALL_QUERIES_TO:
+        placings = list(product(range(4), repeat=len(names)))
+    else:
+        random = Random(0)
+        placings = [tuple(random.choices(range(4), (1, 1, 2, 2), k=len(names))) for _ in range(_QUERIES)]
+    queries = [
+        [frozenset(compress(names, (p == part for p in placing))) for part in range(3)]
+        for placing in placings
+    ]
+    return [(case, x, y, z) for x, y, z in sorted(queries, key=lambda query: sum(map(len, query))) if x and y]
+
+
+def _without_a_variable(kind: str, arguments: tuple[Any, ...]) -> Iterator[tuple[Any, ...]]:
+    subject, *query = arguments
+    if kind == "entailment":
+        yield from (([p for p in subject if p != dropped], *query) for dropped in subject)
+        return
+    names = subject.variables if kind == "independence" else subject.nodes
+    for dropped in names:
+        kept = [name for name in names if name != dropped]
+        smaller = query if kind == "separator" else [part - {dropped} for part in query]
+        if dropped not in query if kind == "separator" else all(smaller[:2]):
+            yield (subject.marginal(kept) if kind == "independence" else induced(subject, kept)), *smaller
 
 
 def _expected(kind: str, arguments: tuple[Any, ...], axioms: Any) -> Any:
@@ -143,14 +182,6 @@ def _cases(kind: str, graphs: str, axioms: Any, size: int) -> Any:
         raise unknown_name("class of graphs", graphs, families)
 
     @st.composite
-    def queries(draw: st.DrawFn) -> tuple[Any, ...]:
-        subject = draw(
-            strategies.distributions(2, size) if kind == "independence" else families[graphs](2, size)
-        )
-        x, y, given = draw(strategies.statements(subject, elementary=kind == "separator"))
-        return (subject, *x, *y) if kind == "separator" else (subject, x, y, given)
-
-    @st.composite
     def near_misses(draw: st.DrawFn) -> tuple[list[Statement], Statement]:
         """A derivable goal, often with one condition added or removed: where a loose rule shows."""
         proved = draw(strategies.proofs(size, axioms, max_depth=3))
@@ -165,4 +196,4 @@ def _cases(kind: str, graphs: str, axioms: Any, size: int) -> Any:
         return (
             st.tuples(strategies.premise_sets(size, max_size=3), strategies.statements(size)) | near_misses()
         )
-    return queries()
+    return strategies.distributions(2, size) if kind == "independence" else families[graphs](2, size)

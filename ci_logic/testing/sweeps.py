@@ -2,8 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import Executor, Future
 from contextlib import nullcontext
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -72,8 +73,15 @@ def sweep(
     return results()
 
 
+class _FunctionFailed(Exception):
+    """Carries the function's own error, which must not be taken for a lost worker."""
+
+
 def _each(function: Callable[[Any], T], items: Sequence[Any]) -> list[T]:
-    return list(map(function, items))
+    try:
+        return list(map(function, items))
+    except Exception as error:
+        raise _FunctionFailed(error) from error
 
 
 def _farmed_out(
@@ -88,20 +96,21 @@ def _farmed_out(
             if not flying:
                 return
             batch, future = flying.popleft()
-            for _ in range(_ATTEMPTS - 1):
-                if not _was_lost(future):
-                    break
-                future = executor.submit(_each, function, batch)
-            yield from zip(batch, future.result(), strict=True)
+            yield from zip(
+                batch, _awaited(future, partial(executor.submit, _each, function, batch)), strict=True
+            )
     finally:
         for _, future in flying:
             future.cancel()
 
 
-def _was_lost(future: Future[Any]) -> bool:
-    """Waits. Dask moves the work of a lost worker by itself, and reports `KilledWorker` once it gives up."""
-    try:
-        error = future.exception()
-    except CancelledError:
-        return True
-    return isinstance(error, BrokenExecutor | CancelledError) or type(error).__name__ == "KilledWorker"
+def _awaited(future: Future[T], submit_again: Callable[[], Future[T]]) -> T:
+    """Executors report a lost worker in many ways, Dask even as a `ValueError`, so any other error counts."""
+    for _ in range(_ATTEMPTS - 1):
+        try:
+            return future.result()
+        except _FunctionFailed as failed:
+            raise failed.args[0] from failed
+        except Exception:
+            future = submit_again()
+    return future.result()

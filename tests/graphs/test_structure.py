@@ -56,7 +56,6 @@ def test_kind(edges, kind):
             {"directed": [(v, (v + 1) % 5000) for v in range(5000)]},
             r"39 -> \.\.\. \(5,000 nodes in all\) -> 0",
         ),
-        ({"directed": [(0, 1), (3, 2)], "undirected": [(1, 2)]}, "no consistent DAG extension.*1 -- 2"),
         ({"directed": [(0, 1)], "undirected": [(0, 1)]}, "both a directed and an undirected"),
         ({"bidirected": [(0, 1)], "undirected": [(1, 2)]}, "arrowhead meets an undirected edge at 1"),
         ({"nodes": [["a"]]}, "cannot be a node"),
@@ -133,8 +132,15 @@ def test_an_extension_is_found_exactly_when_one_exists():
             assert set(Graph(directed, undirected=undirected).oriented().directed) in extensions
         else:
             with pytest.raises(InputError, match="no consistent DAG extension"):
-                Graph(directed, undirected=undirected)
+                Graph(directed, undirected=undirected).oriented()
     assert outcomes == {True, False}
+
+
+def test_a_graph_without_an_extension_answers_no_question():
+    graph = Graph([(0, 1), (3, 2)], undirected=[(1, 2)])
+    for question in (graph.separated, graph.open_path, graph.minimal_separator, graph.minimal_separators):
+        with pytest.raises(InputError, match=r"no consistent DAG extension.*1 -- 2"):
+            question(0, 3)
 
 
 def test_naming_nodes():

@@ -51,7 +51,9 @@ def test_or_and_not_anywhere():
     random, names = Random(2), list("ABCD")
 
     def clause(most):
-        return [(random.random() < 0.7, random_statement(random, names)) for _ in range(random.randint(1, most))]
+        return [
+            (random.random() < 0.7, random_statement(random, names)) for _ in range(random.randint(1, most))
+        ]
 
     def text(literals):
         return " or ".join("not " * (not true) + str(statement) for true, statement in literals)
@@ -103,7 +105,9 @@ def test_own_rules_agree_with_the_built_in_ones(own, built_in):
 
 def test_studenys_rule_as_an_axiom():
     rule = "cycle: A _||_ B | C & A _||_ C | D & A _||_ D | B => A _||_ C | B"
-    verdict = ci.derive("P _||_ R | Q", ["P _||_ Q | R", "P _||_ R | S", "P _||_ S | Q"], f"semigraphoid + {rule}")
+    verdict = ci.derive(
+        "P _||_ R | Q", ["P _||_ Q | R", "P _||_ R | S", "P _||_ S | Q"], f"semigraphoid + {rule}"
+    )
     assert verdict.proof[-1].rule == "cycle"
 
 

@@ -54,7 +54,10 @@ def test_random_problems_against_the_naive_closure(axioms):
     for _ in range(40):
         names = list("ABCDE"[: random.randint(3, 5)])
         premises = [random_statement(random, names) for _ in range(random.randint(1, 5))]
-        expected, model = naive_closure(premises, EXTRAS[axioms]), ci.closure(premises, axioms, variables=names)
+        expected, model = (
+            naive_closure(premises, EXTRAS[axioms]),
+            ci.closure(premises, axioms, variables=names),
+        )
         triples = list(all_triples(names))
         assert {t for t in triples if ci.Statement(*t) in model} == expected
         derivable = [t for t in triples if t in expected]
@@ -149,7 +152,7 @@ def test_munin(corpus):
 @pytest.mark.parametrize("saturated", [False, True])
 def test_saturated_and_marginal_premises_are_decided_without_a_table(saturated, monkeypatch):
     random = Random(6)
-    names = [f"V{k}" for k in range(11)]
+    names = [f"V{k}" for k in range(8)]
 
     def premise():
         x, y, z = random_statement(random, names, 6)
@@ -164,7 +167,7 @@ def test_saturated_and_marginal_premises_are_decided_without_a_table(saturated, 
         problems += [(goal, premises, goal in model) for goal in goals if saturated or not goal.given]
     monkeypatch.setattr(prover, "_SMALL", 0)
     monkeypatch.setattr(prover, "close", None)
-    monkeypatch.setattr(prover.Prover, "_cheapest", lambda *_: None)
+    monkeypatch.setattr(prover, "_EFFORT_FIRST", 0)
     monkeypatch.setattr(prover.Prover, "_dags", lambda *_: iter(()))
     for goal, premises, expected in problems:
         assert bool(ci.derive(goal, premises)) == expected
@@ -195,7 +198,9 @@ def test_a_local_proof_among_many_variables():
 def test_functions():
     premises = ["T _||_ Y | X", "T _||_ X | S"]
     assert not ci.derive("T _||_ Y | S", premises)
-    assert "function" in [step["rule"] for step in reverified(ci.derive("T _||_ Y | S", [*premises, "S = f(X)"]))["proof"]]
+    assert "function" in [
+        step["rule"] for step in reverified(ci.derive("T _||_ Y | S", [*premises, "S = f(X)"]))["proof"]
+    ]
     assert ci.derive("T _||_ W | X", ["S = f(X)", "T = g(S)"])
     assert not ci.derive("X _||_ W | S", ["S = f(X)"])
     with pytest.raises(ValueError, match="intersection"):

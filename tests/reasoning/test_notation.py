@@ -35,7 +35,7 @@ def test_known_notations(case):
         ("I(0) _||_ I", "I(0) _||_ I"),
         (r"X_1, \ldots, X_3 \perp Y_{08:10}", "X_1, X_2, X_3 _||_ Y_08, Y_09, Y_10"),
         ("X1..X3 _||_ Y", "X1, X2, X3 _||_ Y"),
-        (r"Y_{i}(1), Y^{0} \perp \theta_1, X' \mid \text{age}", "Y_i(1), \"Y^0\" _||_ X', θ_1 | age"),
+        (r"Y_{i}(1), Y^{0} \perp \theta_1, X' \mid \text{age}", 'Y_i(1), "Y^0" _||_ X\', θ_1 | age'),
         (r"X_{t+1} \perp X_{t - 1} \mid X_t", '"X_{t+1}" _||_ "X_{t-1}" | X_t'),
         (r"\bar{A} \perp A", "bar(A) _||_ A"),
         ("12 _||_ 1 | 2", "12 _||_ 1 | 2"),
@@ -106,7 +106,9 @@ def test_statements_are_values():
         ci.Statement("A", ["A", "B"])
 
 
-names = st.text(max_size=6) | st.sampled_from(["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "goal"])
+names = st.text(max_size=6) | st.sampled_from(
+    ["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "goal"]
+)
 
 
 @given(st.lists(names, min_size=3, max_size=5, unique=True))
@@ -120,7 +122,9 @@ def test_any_names_survive_printing(chosen):
     assert ci.verify(verdict.to_dict()) == "proved"
 
 
-PIECES = "A B I f _||_ ⊥ \\perp \\not | , ; ( ) { } [ ] _ ^ : = 0 3 ... or not \" ' \\ \\text{ ∅ ∪ => & -".split()
+PIECES = (
+    "A B I f _||_ ⊥ \\perp \\not | , ; ( ) { } [ ] _ ^ : = 0 3 ... or not \" ' \\ \\text{ ∅ ∪ => & -".split()
+)
 
 
 @given(st.lists(st.sampled_from([*PIECES, " "]), max_size=14).map("".join) | st.text(max_size=20))
