@@ -56,18 +56,14 @@ def run():
         subprocess.run([sys.executable, "-c", "import networkx, numpy"], check=True)
 
     baseline = 'python -c "import networkx, numpy"'
-    yield compare(
-        "command check", command("check", EXAMPLES / "propensity_score.ci"), baseline, imports, 1 / 1.5
-    )
+    yield compare("command check", command("check", EXAMPLES / "propensity_score.ci"), baseline, imports, 1 / 1.5)
     separated = command(
         "separated",
         EXAMPLES / "frost.dagitty",
         str(next(ci.implied_independences(ci.read_graph(EXAMPLES / "frost.dagitty")))),
     )
     yield compare("command separated", separated, baseline, imports, 1 / 1.5)
-    yield Row(
-        "command check, with a counterexample", seconds(command("check", EXAMPLES / "wrong_pairwise.ci"), 1)
-    )
+    yield Row("command check, with a counterexample", seconds(command("check", EXAMPLES / "wrong_pairwise.ci"), 1))
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder) / "certificate.json"
         saved.write_text(json.dumps(ci.derive("A _||_ B", ["A _||_ B | C", "A _||_ C"]).to_dict()))
@@ -79,9 +75,7 @@ def run():
     graphs = [random_dag(14, seed) for seed in range(3)]
     ours = geometric_mean(seconds(lambda g=g: ci.cross_check(g)) for g in graphs)
     theirs = geometric_mean(seconds(cifly_separations(g)) for g in graphs)
-    yield Row(
-        "cross_check, 14 nodes", ours, "ciflypy, the separations alone", theirs, 5, "geometric mean of 3"
-    )
+    yield Row("cross_check, 14 nodes", ours, "ciflypy, the separations alone", theirs, 5, "geometric mean of 3")
     for name in ("asia", "sachs", "child", "munin"):
         if (path := CORPUS / f"networks/{name}.bif.gz").exists():
             yield Row(f"command crosscheck, {name}", seconds(command("crosscheck", path)))

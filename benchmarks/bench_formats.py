@@ -61,9 +61,7 @@ def bif(graph):
     parts = [f"variable {node} {{\n type discrete [ 3 ] {{ low, mid, high }};\n}}" for node in graph.nodes]
     for node, parents, rows in families(graph):
         parts.append(f"probability ( {node} {'|' * bool(parents)} {', '.join(parents)} ) {{")
-        parts += [
-            f" ({', '.join(label)}) {row};" if label else f" table {row};" for label, row in rows.items()
-        ]
+        parts += [f" ({', '.join(label)}) {row};" if label else f" table {row};" for label, row in rows.items()]
         parts.append("}")
     return "\n".join(["network generated {\n}", *parts, ""])
 
@@ -80,9 +78,7 @@ def xmlbif(graph):
     parts = [f"<VARIABLE><NAME>{node}</NAME>{outcomes}</VARIABLE>" for node in graph.nodes]
     for node, parents, rows in families(graph):
         given = "".join(f"<GIVEN>{parent}</GIVEN>" for parent in parents)
-        parts.append(
-            f"<DEFINITION><FOR>{node}</FOR>{given}<TABLE>{' '.join(rows.values())}</TABLE></DEFINITION>"
-        )
+        parts.append(f"<DEFINITION><FOR>{node}</FOR>{given}<TABLE>{' '.join(rows.values())}</TABLE></DEFINITION>")
     return "\n".join(['<BIF VERSION="0.3"><NETWORK>', *parts, "</NETWORK></BIF>"])
 
 
@@ -132,9 +128,7 @@ def reader_rows(folder):
         (small, quick), (large, slow) = measured
         note = f"{small / 1000:,.1f} kB take {quick * 1000:,.2f} ms"
         # Linear growth gives a ratio of 1; the target leaves room for caches and the garbage collector.
-        yield Row(
-            f"read {name}, {large / 1000:,.0f} kB", slow, "linear growth", quick * large / small, 0.7, note
-        )
+        yield Row(f"read {name}, {large / 1000:,.0f} kB", slow, "linear growth", quick * large / small, 0.7, note)
 
 
 def peer_rows(folder):

@@ -105,9 +105,7 @@ def jobs_beside_cifly(graph, count):
 
 
 def graphs_beside_cifly():
-    networks = {
-        path.name.split(".")[0]: read_graph(path) for path in sorted(CORPUS.glob("networks/*.bif.gz"))
-    }
+    networks = {path.name.split(".")[0]: read_graph(path) for path in sorted(CORPUS.glob("networks/*.bif.gz"))}
     graphs = {name: (graph, QUERIES) for name, graph in networks.items() if len(graph) >= ALARM_NODES}
     return {**graphs, "deep DAG": (random_dag(10_000, 20), QUERIES // 10)}
 
@@ -129,9 +127,7 @@ def beside_cifly():
 def jobs_beside_pydagitty():
     graph = random_dag(32, 32, parents=(0, 1, 2, 2))
     node = {name: pydagitty.Node(name) for name in graph.nodes}
-    theirs = pydagitty.DAG(
-        nodes=node.values(), edges=[pydagitty.Edge(node[a], node[b]) for a, b in graph.directed]
-    )
+    theirs = pydagitty.DAG(nodes=node.values(), edges=[pydagitty.Edge(node[a], node[b]) for a, b in graph.directed])
     return (
         lambda: list(implied_independences(Graph(graph.directed, nodes=graph.nodes))),
         theirs.implied_conditional_independencies,
@@ -142,9 +138,7 @@ def beside_pydagitty():
     ours, theirs = jobs_beside_pydagitty()
     if len(ours()) != len(theirs()):
         raise RuntimeError("implied_independences disagrees with pydagitty")
-    yield compare(
-        "implied_independences, 32 nodes", ours, "pydagitty", theirs, 45, f"{len(ours())} statements"
-    )
+    yield compare("implied_independences, 32 nodes", ours, "pydagitty", theirs, 45, f"{len(ours())} statements")
 
 
 def a_million_nodes():

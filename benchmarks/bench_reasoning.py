@@ -8,6 +8,7 @@ from random import Random
 
 from harness import CORPUS, Row, command, compare, geometric_mean, seconds
 from problems import (
+    SHANNON_SECONDS,
     PlainSat,
     far_separation,
     full_shannon_program,
@@ -40,15 +41,20 @@ def closures():
     names = random_dag(12, 0).nodes
     bases = [ci.markov_basis(random_dag(12, seed)) for seed in range(3)]
     pairs = [(lambda b=b: ci.closure(b), lambda b=b: PlainSat(names).closure(b)) for b in bases]
-    yield averaged("closure, 12 variables", pairs, "python-sat, built and propagated", 1000)
+    baseline = "python-sat, built and propagated"
+    theirs = geometric_mean(seconds(theirs, 0.1) for _, theirs in pairs)
+    cold = geometric_mean(seconds(ours, 0.02) for ours, _ in pairs)
+    yield Row("closure, 12 variables, a process's first calls", cold, baseline, theirs, note="not yet compiled")
+    ci.closure(ci.markov_basis(random_dag(20, 0)))
+    yield Row("closure, 12 variables", geometric_mean(seconds(ours) for ours, _ in pairs), baseline, theirs, 1000)
     model = ci.closure(ci.markov_basis(random_dag(10, 0)))
     yield Row("maximal statements, 10 variables", seconds(model.maximal))
     yield Row("count_models, 4 variables", seconds(lambda: ci.count_models(4)), note="26,424 semigraphoids")
 
 
-def scrambled(graph, random):
+def scrambled(graph):
     """Premises with the same closure that show no DAG: each Markov statement is cut in two by the chain rule."""
-    premises = []
+    premises, random = [], Random(0)
     for x, y, z in ci.markov_basis(graph):
         half = set(random.sample(sorted(y), len(y) // 2))
         premises += [ci.Statement(x, y - half, z)] + ([ci.Statement(x, half, z | y - half)] if half else [])
@@ -57,17 +63,18 @@ def scrambled(graph, random):
 
 def derivations():
     for size in (4, 8, 12, 16, 18, 20, 24):
-        graph = random_dag(size, 1, min(3, size / 2.5))
-        basis, goal = ci.markov_basis(graph), far_separation(graph)
-        closing = seconds(lambda basis=basis: ci.closure(basis))
-        target = 0.2 if size >= 18 else None
-        for shape, premises in (
-            ("Markov statements", basis),
-            ("no DAG to see", scrambled(graph, Random(size))),
-        ):
-            ours = seconds(lambda p=premises, goal=goal: bool(ci.derive(goal, p)))
-            steps = f"{len(ci.derive(goal, premises).proof)} lines"
-            yield Row(f"derive, {size} variables, {shape}", ours, "the bare closure", closing, target, steps)
+        graphs = [random_dag(size, seed, min(3, size / 2.5)) for seed in range(1, 4 if size < 24 else 2)]
+        closing = geometric_mean(seconds(lambda b=basis: ci.closure(b), 0.1) for basis in map(ci.markov_basis, graphs))
+        for shape, premises_of in (("Markov statements", ci.markov_basis), ("no DAG to see", scrambled)):
+            problems = [(far_separation(graph), premises_of(graph)) for graph in graphs]
+            ours = geometric_mean(seconds(lambda p=problem: bool(ci.derive(*p)), 0.1) for problem in problems)
+            yield Row(
+                f"derive, {size} variables, {shape}",
+                ours,
+                "the bare closure",
+                closing,
+                0.2 if size >= 18 else None,
+            )
     goal, premises = hidden_markov(6)
     job = "derive, hidden Markov model of 12 variables"
     yield compare(
@@ -76,6 +83,7 @@ def derivations():
         "full Shannon program",
         lambda: full_shannon_program(goal, premises),
         100,
+        f"the program is stopped at {SHANNON_SECONDS:g} s",
     )
     for length in (50, 500):
         goal, premises = hidden_markov(length)
@@ -93,9 +101,7 @@ def derivations():
         munin = ci.read_graph(path)
         goal, basis = far_separation(munin), ci.markov_basis(munin)
         verdict = ci.derive(goal, munin)
-        yield Row(
-            "derive from munin", seconds(lambda: ci.derive(goal, munin)), note=f"{len(verdict.proof)} lines"
-        )
+        yield Row("derive from munin", seconds(lambda: ci.derive(goal, munin)), note=f"{len(verdict.proof)} lines")
         yield Row("derive from munin's Markov statements", seconds(lambda: ci.derive(goal, basis)))
         yield Row("to_dict and verify, munin", seconds(lambda: ci.verify(verdict.to_dict())))
     premises = ci.markov_basis(random_dag(10, 2)) + ci.markov_basis(random_dag(10, 2), "local")
@@ -115,10 +121,10 @@ def case_splits():
             x, y, g, *rest = random.sample(names, 3 + random.randrange(3))
             premises += [ci.Statement(x, y, rest), ci.Statement(x, y, [g, *rest])]
             options += [ci.Statement(x, g, rest), ci.Statement(y, g, rest)]
-        options = random.sample(options, 3)
+        options = tuple(random.sample(options, 3))
 
-        def ours(goal=" or ".join(map(str, options)), premises=premises):
-            return ci.derive(goal, premises, "semigraphoid + weak transitivity")
+        def ours(options=options, premises=premises):
+            return ci.derive(ci.Alternatives(options), premises, "semigraphoid + weak transitivity")
 
         def plain(options=options, premises=premises):
             return PlainSat(names, weak_transitivity=True).derives(options, premises)
@@ -132,24 +138,16 @@ def case_splits():
 
 def truths():
     decidable = [case for case in CASES if "beyond" not in case["truth"]]
-    times = [
-        seconds(lambda c=c: bool(ci.implies(c["goal"], c["premises"], timeout=1)), 0.01) for c in decidable
-    ]
-    yield Row(
-        f"implies, slowest of {len(times)} textbook claims", max(times), note="all decided with timeout=1"
-    )
+    times = [seconds(lambda c=c: bool(ci.implies(c["goal"], c["premises"], timeout=1)), 0.01) for c in decidable]
+    yield Row(f"implies, slowest of {len(times)} textbook claims", max(times), note="all decided with timeout=1")
     for over in ("discrete", "positive", "gaussian"):
         random, statuses, start = Random(over), Counter(), time.perf_counter()
         for _ in range(1000):
             names, widest = list("ABCDEF"[: random.randint(4, 6)]), random.randint(1, 2)
             premises = [random_statement(random, names, widest) for _ in range(random.randint(1, 8))]
-            statuses[
-                ci.implies(random_statement(random, names, widest), premises, over, timeout=1).status
-            ] += 1
+            statuses[ci.implies(random_statement(random, names, widest), premises, over, timeout=1).status] += 1
         decided = f"{100 - statuses['unknown'] / 10:.1f}% of 1,000 decided"
-        yield Row(
-            f"implies, {over}, mean on 4 to 6 variables", (time.perf_counter() - start) / 1000, note=decided
-        )
+        yield Row(f"implies, {over}, mean on 4 to 6 variables", (time.perf_counter() - start) / 1000, note=decided)
     cycle = studeny_cycle(12)
     job = "implies, Studený's cycle of 12 variables"
     yield compare(

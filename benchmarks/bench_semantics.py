@@ -46,9 +46,7 @@ def random_dag(size, reach=None):
     """Two parents a node from the `reach` before it. The nodes are listed in no topological order."""
     chance, names = random.Random(size), [f"v{v}" for v in range(size)]
     earlier = [names[max(0, v - (reach or size)) : v] for v in range(size)]
-    edges = [
-        (u, v) for v, pool in zip(names, earlier, strict=True) for u in chance.sample(pool, min(2, len(pool)))
-    ]
+    edges = [(u, v) for v, pool in zip(names, earlier, strict=True) for u in chance.sample(pool, min(2, len(pool)))]
     return Graph(edges, nodes=chance.sample(names, size))
 
 
@@ -83,9 +81,7 @@ def float_tables():
     assert theirs.is_imap(joint) and check_array(array, graph).ok
     job = "check_markov, 20 binary variables in floats"
     note = "ours includes from_array"
-    yield compare(
-        job, lambda: check_array(array, graph), "pgmpy is_imap", lambda: theirs.is_imap(joint), 4, note
-    )
+    yield compare(job, lambda: check_array(array, graph), "pgmpy is_imap", lambda: theirs.is_imap(joint), 4, note)
     yield timed(f"{job}, listing violations", check_array, array, without_an_edge(graph))
 
     graph = random_dag(26)
@@ -140,9 +136,7 @@ def exact_tables():
         yield timed(f"Network.joint, {label}", net.joint)
         yield timed(f"Distribution.independent, {label}", p.independent, "v0", "v9", ["v1", "v2"])
         for other in graph, mixed, undirected:
-            yield timed(
-                f"check_markov, {other.kind}, {label}", check_markov, random_distribution(other), other
-            )
+            yield timed(f"check_markov, {other.kind}, {label}", check_markov, random_distribution(other), other)
         yield timed(f"Network.represents, {label}", net.represents, p)
         yield timed(f"minimal_imap, {label}", minimal_imap, p, graph.topological_order())
         yield timed(f"independences, {label}", independences, p)
@@ -168,9 +162,7 @@ def networks():
         yield timed(f"Network, {label}", Network, graph, tables)
         yield timed(f"Network.independent by elimination, {label}", net.independent, "v0", f"v{size - 1}")
         yield timed(f"check_markov, network of {label}, its own graph", check_markov, net, graph)
-        yield timed(
-            f"check_markov, network of {label}, one edge less", check_markov, net, without_an_edge(graph)
-        )
+        yield timed(f"check_markov, network of {label}, one edge less", check_markov, net, without_an_edge(graph))
     if (CORPUS / "networks").is_dir():
         for name in "alarm", "munin":
             net = read_network(CORPUS / "networks" / f"{name}.bif.gz")

@@ -5,6 +5,8 @@ from random import Random
 
 import ci_logic as ci
 
+SHANNON_SECONDS = 10.0
+
 
 def random_dag(size, seed, degree=3.0):
     random = Random(f"{size} {seed}")
@@ -20,17 +22,16 @@ def random_statement(random, names, widest=2):
 
 
 def far_separation(graph):
-    """The last node against the earliest that can be separated from it, by a set that is not empty if possible."""
-    *others, last = graph.topological_order()
-    found = [(x, next(graph.minimal_separators(x, last), None)) for x in others[:60]]
-    x, given = max((pair for pair in found if pair[1] is not None), key=lambda pair: bool(pair[1]))
-    return ci.Statement(x, last, given)
+    """A pair with many ancestors, given a minimal separator."""
+    deepest = sorted(graph.nodes, key=lambda node: -len(graph.ancestors(node)))[:24]
+    for x, y in sorted(combinations(deepest, 2), key=lambda pair: -len(graph.ancestors(pair))):
+        for given in graph.minimal_separators(x, y):
+            return ci.Statement(x, y, given)
+    raise ValueError("no pair can be separated")
 
 
 def hidden_markov(length):
-    edges = [(f"H{t}", f"H{t + 1}") for t in range(1, length)] + [
-        (f"H{t}", f"O{t}") for t in range(1, length + 1)
-    ]
+    edges = [(f"H{t}", f"H{t + 1}") for t in range(1, length)] + [(f"H{t}", f"O{t}") for t in range(1, length + 1)]
     return ci.Statement("O1", f"O{length}", f"H{length // 2}"), ci.markov_basis(ci.Graph(edges))
 
 
@@ -80,9 +81,7 @@ class PlainSat:
     def chain(self, statement):
         x, y, z = (sorted(map(self.number.get, part)) for part in statement)
         return [
-            self.atom(i, j, sum(1 << v for v in z + x[:a] + y[:b]))
-            for a, i in enumerate(x)
-            for b, j in enumerate(y)
+            self.atom(i, j, sum(1 << v for v in z + x[:a] + y[:b])) for a, i in enumerate(x) for b, j in enumerate(y)
         ]
 
     def closure(self, premises):
@@ -95,31 +94,37 @@ class PlainSat:
 
 
 def full_shannon_program(goal, premises):
-    """Maximise the goal's information over all polymatroids in which the premises' is zero, with HiGHS."""
+    """Whether the goal is the premises less some elemental inequalities, all of them offered to HiGHS.
+
+    This is the program's dual, which HiGHS solves far faster than the form with one variable for each entropy.
+    """
     import highspy
     import numpy as np
 
     names = sorted({name for statement in (goal, *premises) for part in statement for name in part})
-    size, everything = len(names), np.arange(1 << len(names))
+    everything = np.arange(1 << len(names))
 
     def entropies(statement):
         x, y, z = (sum(1 << names.index(name) for name in part) for part in statement)
         return [x | z, y | z, x | y | z, z]
 
-    rows = []
-    for i, j in combinations(range(size), 2):
+    columns = []
+    for i, j in combinations(range(len(names)), 2):
         given = everything[everything & (1 << i | 1 << j) == 0]
-        rows.append(np.stack([given | 1 << i, given | 1 << j, given | 1 << i | 1 << j, given], axis=1))
-    rows = np.concatenate([*rows, list(map(entropies, premises))]).astype(np.int32)
-    signs, upper = np.array([1.0, 1, -1, -1]), np.full(len(rows), np.inf)
-    upper[-len(premises) :] = 0
+        columns.append(np.stack([given | 1 << i, given | 1 << j, given | 1 << i | 1 << j, given], axis=1))
+    columns = np.concatenate([*columns, list(map(entropies, premises))]).astype(np.int32)
+    count, signs, target = len(columns), np.array([1.0, 1, -1, -1]), np.zeros(len(everything))
+    values, target[entropies(goal)] = np.tile(-signs, (count, 1)), signs
+    values[-len(premises) :] = signs
     solver = highspy.Highs()
     solver.silent()
-    solver.addVars(len(everything), np.zeros(len(everything)), (everything > 0).astype(float))
-    solver.changeColsCost(4, np.array(entropies(goal), np.int32), -signs)
-    starts = np.arange(0, rows.size, 4, dtype=np.int32)
-    solver.addRows(
-        len(rows), np.zeros(len(rows)), upper, rows.size, starts, rows.ravel(), np.tile(signs, len(rows))
-    )
+    solver.setOptionValue("time_limit", SHANNON_SECONDS)
+    solver.addRows(len(target), target, target, 0, [], [], [])
+    starts, zeros = np.arange(0, columns.size, 4, dtype=np.int32), np.zeros(count)
+    solver.addCols(count, zeros, zeros, zeros + np.inf, columns.size, starts, columns.ravel(), values.ravel())
     solver.run()
-    return solver.getObjectiveValue() > -1e-7
+    if solver.getModelStatus() not in (
+        highspy.HighsModelStatus.kOptimal,
+        highspy.HighsModelStatus.kTimeLimit,
+    ):
+        raise RuntimeError("the full program found no proof")

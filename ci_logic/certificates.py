@@ -64,18 +64,14 @@ def checked_verdict(certificate: Any) -> Verdict:
 
 def _verdict(data: Any) -> Verdict:
     if (version := _field(data, "format", int)) != FORMAT:
-        raise InputError(
-            f"certificate format {shown(version)} is not known; this release reads format {FORMAT}"
-        )
+        raise InputError(f"certificate format {shown(version)} is not known; this release reads format {FORMAT}")
     if (status := _field(data, "status", str)) not in _STATUSES:
         raise unknown_name("status", status, _STATUSES)
     reader = Reader()
     question = _question(data, reader)
     offered = [key for key in _EVIDENCE if data.get(key) is not None]
     if status == "unknown" and not offered:
-        return Verdict(
-            status, question, None, tuple(_list(data, "tried", str, [])), _field(data, "limit", str, "")
-        )
+        return Verdict(status, question, None, tuple(_list(data, "tried", str, [])), _field(data, "limit", str, ""))
     if len(offered) != 1:
         raise Rejected(f"a certificate needs exactly one of {', '.join(_EVIDENCE)}")
     evidence: Evidence
@@ -109,9 +105,7 @@ def _question(data: dict[str, Any], reader: Reader) -> Question:
 
 def _typed(value: Any, kind: type[T], what: str) -> T:
     if not isinstance(value, kind) or isinstance(value, bool):
-        raise InputError(
-            f"malformed certificate: expected {_JSON_NAMES[kind]} for {what}, found {shown(value)}"
-        )
+        raise InputError(f"malformed certificate: expected {_JSON_NAMES[kind]} for {what}, found {shown(value)}")
     return value
 
 
@@ -182,15 +176,11 @@ def _counterexample(data: Any, over: str) -> Counterexample:
         rows = _list(data, "rows", list)
         if not all(row and all(isinstance(state, int | str) for state in row) for row in rows):
             raise InputError('malformed certificate: a row must be [state, ..., "probability"]')
-        written = Rows(
-            tuple(_list(data, "variables", str)), tuple((tuple(r[:-1]), _fraction(r[-1])) for r in rows)
-        )
+        written = Rows(tuple(_list(data, "variables", str)), tuple((tuple(r[:-1]), _fraction(r[-1])) for r in rows))
     elif "covariance" in data:
         if len(matrix := _list(data, "covariance", list)) > MAX_COVARIANCE:
             raise LimitError(f"a covariance matrix is limited to {MAX_COVARIANCE} variables")
-        written = Covariance(
-            tuple(_list(data, "variables", str)), tuple(tuple(map(_fraction, r)) for r in matrix)
-        )
+        written = Covariance(tuple(_list(data, "variables", str)), tuple(tuple(map(_fraction, r)) for r in matrix))
     if "network" not in data:
         return Counterexample(written)
     sums = [

@@ -88,8 +88,8 @@ class Closure:
 
     def summary(self) -> str:
         count = self.count_elementary()
-        plural = "s" * (count != 1)
-        return f"{count:,} elementary statement{plural} about {names(self.variables) or 'no variables'} ({axioms_text(self._axioms)})"
+        about = names(self.variables) or "no variables"
+        return f"{count:,} elementary statement{'s' * (count != 1)} about {about} ({axioms_text(self._axioms)})"
 
     def __repr__(self) -> str:
         lines = [f"  {statement}" for statement in islice(self, _MOST_SHOWN + 1)]
@@ -127,9 +127,7 @@ def closure(
         if isinstance(c, Triple)
     ]
     functions = [universe.masks(as_triple(claim)) for claim in claims if isinstance(claim, Determined)]
-    masks += [
-        (target, universe.everything ^ target ^ arguments, arguments) for target, _, arguments in functions
-    ]
+    masks += [(target, universe.everything ^ target ^ arguments, arguments) for target, _, arguments in functions]
     try:
         table: Table | None = close(universe.size, masks, rules.extras, deadline)
         if table and by_solver:
@@ -138,9 +136,7 @@ def closure(
             table = in_every_model(universe, table, rules, split, deadline)
     except GaveUp as limit_reached:
         raise Unfinished(f"the closure is unfinished: {limit_reached}") from None
-    if table is None or not (
-        by_solver or all(is_true(c, lambda s: table.holds(*universe.masks(s))) for c in split)
-    ):
+    if table is None or not (by_solver or all(is_true(c, lambda s: table.holds(*universe.masks(s))) for c in split)):
         raise InputError('the premises are contradictory; derive("contradiction", premises) gives the proof')
     return Closure(universe, table, rules, bool(functions or rules.own))
 
@@ -176,10 +172,7 @@ def count_models(variables: Any, axioms: Any = "semigraphoid", *, timeout: float
     >>> count_models(3, "graphoid")
     18
     """
-    return sum(
-        1
-        for _ in enumerate_models(_universe(variables, MAX_COUNTED_VARIABLES).names, axioms, timeout=timeout)
-    )
+    return sum(1 for _ in enumerate_models(_universe(variables, MAX_COUNTED_VARIABLES).names, axioms, timeout=timeout))
 
 
 def _universe(variables: Any, limit: int) -> Universe:

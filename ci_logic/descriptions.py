@@ -59,9 +59,7 @@ def _network_in_words(network: CoinNetwork, has_others: bool) -> str:
     if network.over == "positive" and clauses:
         clauses.append("each is flipped one time in four before it is passed on")
     if has_others:
-        clauses.append(
-            f"every {'other ' * bool(clauses)}variable is {'independent noise' if gaussian else 'constant'}"
-        )
+        clauses.append(f"every {'other ' * bool(clauses)}variable is {'independent noise' if gaussian else 'constant'}")
     return "; ".join(clauses)
 
 
@@ -96,15 +94,9 @@ def _rows_in_words(table: Rows) -> str | None:
             fair = all(states[name] == 2 for name in basis)
             clauses = _are(
                 basis,
-                *(
-                    ("a fair coin", "independent fair coins")
-                    if fair
-                    else ("uniform", "independent and uniform")
-                ),
+                *(("a fair coin", "independent fair coins") if fair else ("uniform", "independent and uniform")),
             )
-            clauses += [
-                f"{names([name])} is {as_function(name, basis)}" for name in varying if name not in basis
-            ]
+            clauses += [f"{names([name])} is {as_function(name, basis)}" for name in varying if name not in basis]
             constants = [name for name in table.variables if name not in varying]
             return "; ".join(clauses + _are(constants, "constant", "constant"))
     return None

@@ -178,8 +178,6 @@ def _unmarked(graph: Graph) -> list[Hashable]:
     return [node for node in graph.nodes if node not in graph.latent and node not in graph.selected]
 
 
-def _independence_table(
-    model: Distribution | Network, variables: tuple[Hashable, ...]
-) -> dict[tuple[int, int], int]:
+def _independence_table(model: Distribution | Network, variables: tuple[Hashable, ...]) -> dict[tuple[int, int], int]:
     check_listable(len(variables))
     return independence_table(model.marginal(list(variables)))

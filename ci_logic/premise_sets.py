@@ -40,9 +40,7 @@ class Comparison:
 
 def _spelled_out(premises: Premises) -> list[Claim]:
     return list(
-        dict.fromkeys(
-            [*(questions.markov_statements(premises.graph) if premises.graph else ()), *premises.claims]
-        )
+        dict.fromkeys([*(questions.markov_statements(premises.graph) if premises.graph else ()), *premises.claims])
     )
 
 
@@ -72,9 +70,7 @@ def equivalent(
         for goal in _spelled_out(goals):
             if isinstance(goal, Determined):
                 if goal not in premises.claims:
-                    raise InputError(
-                        f"{goal} is in one set only, and a function cannot be derived; put it in both"
-                    )
+                    raise InputError(f"{goal} is in one set only, and a function cannot be derived; put it in both")
                 continue
             verdicts.append(answer(goal, premises, rules, None, deadline))
             if verdicts[-1].status == "not derivable":
@@ -97,11 +93,9 @@ def irredundant_basis(
     deadline, rules = Deadline(timeout), as_axioms(axioms)
     _, read = questions.read([], premises, variables)
     kept = _spelled_out(read)
-    for claim in sorted(reversed(kept), key=lambda claim: len(variables_of(claim))):
+    for claim in sorted(kept[::-1], key=lambda claim: len(variables_of(claim))):
         others = tuple(other for other in kept if other != claim)
-        if not isinstance(claim, Determined) and _definite(
-            answer(claim, Premises(others), rules, None, deadline)
-        ):
+        if not isinstance(claim, Determined) and _definite(answer(claim, Premises(others), rules, None, deadline)):
             kept.remove(claim)
     return kept
 
@@ -121,9 +115,7 @@ def missing_axioms(
     """
     deadline, rules = Deadline(timeout), as_axioms(axioms)
     [claim], premises = questions.read([goal], assuming, variables)
-    return [
-        added for added, verdict in with_more_axioms(claim, premises, rules, deadline) if _definite(verdict)
-    ]
+    return [added for added, verdict in with_more_axioms(claim, premises, rules, deadline) if _definite(verdict)]
 
 
 def with_more_axioms(
@@ -135,9 +127,7 @@ def with_more_axioms(
     enough: list[set[str]] = []
     for added in (subset for size in range(len(addable) + 1) for subset in combinations(addable, size)):
         if not any(part.issubset(added) for part in enough):
-            verdict = answer(
-                goal, premises, axioms._replace(extras=axioms.extras.union(added)), None, deadline
-            )
+            verdict = answer(goal, premises, axioms._replace(extras=axioms.extras.union(added)), None, deadline)
             enough += [set(added)] * (verdict.status == "proved")
             yield added, verdict
 

@@ -94,8 +94,7 @@ class Proof(Sequence[Step]):
 
     def _repr_html_(self) -> str:
         cells = (
-            "".join(f'<td style="text-align:left">{escape(c)}</td>' for c in row)
-            for row in self._rows(printer.UNICODE)
+            "".join(f'<td style="text-align:left">{escape(c)}</td>' for c in row) for row in self._rows(printer.UNICODE)
         )
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
 
@@ -145,11 +144,7 @@ class Proof(Sequence[Step]):
 def _drawn(step: Step) -> list[int]:
     """A closed supposition stands at the leaves, not on the line that closes it."""
     closed = discharged(step.rule, step.sources)
-    sources = (
-        [*step.sources[: step.rule == "cases"], *(end for _, end in closed)] if closed else list(step.sources)
-    )
+    sources = [*step.sources[: step.rule == "cases"], *(end for _, end in closed)] if closed else list(step.sources)
     if len(sources) > len(_INFERENCES):
-        raise LimitError(
-            f"a step of a proof tree cites at most {len(_INFERENCES)} others; use numbered lines"
-        )
+        raise LimitError(f"a step of a proof tree cites at most {len(_INFERENCES)} others; use numbered lines")
     return sources

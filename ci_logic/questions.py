@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from ci_logic.graphs.errors import InputError, shown, unknown_name
-from ci_logic.graphs.formats.reading import as_graph, comes_from
 from ci_logic.graphs.graph import Graph
 from ci_logic.kernel.axioms import Axioms
 from ci_logic.kernel.claims import Claim, Determined, Either, Not, Triple
@@ -24,7 +23,7 @@ class Premises(NamedTuple):
 def read(goals: list[Any], assuming: Any, variables: Declared) -> tuple[list[Claim], Premises]:
     """Read goals and premises together. A graph among the premises declares its nodes as variables."""
     values = _listed(assuming)
-    graphs = [as_graph(value) for value in values if _is_graph(value)]
+    graphs = [_as_graph(value) for value in values if _is_graph(value)]
     if len(graphs) > 1:
         raise InputError("the premises hold two graphs; keep one, and give the other as markov_basis(graph)")
     reader = Reader(variables)
@@ -35,9 +34,7 @@ def read(goals: list[Any], assuming: Any, variables: Declared) -> tuple[list[Cla
     for goal in claims[: len(goals)]:
         if isinstance(goal, Determined):
             raise InputError(f"{goal} is a function, which can be a premise but not a goal")
-    premises = Premises(
-        tuple(claims[len(goals) :]), graphs[0] if graphs else None, tuple(reader.by_text.values())
-    )
+    premises = Premises(tuple(claims[len(goals) :]), graphs[0] if graphs else None, tuple(reader.by_text.values()))
     return claims[: len(goals)], premises
 
 
@@ -56,10 +53,14 @@ def _listed(assuming: Any) -> list[Any]:
 
 
 def _is_graph(value: Any) -> bool:
-    if isinstance(value, str | tuple):
-        return False
-    own = isinstance(value, Graph) or isinstance(getattr(value, "graph", None), Graph)
-    return own or comes_from(value, "networkx")
+    """Our graphs and networks, and those of networkx, pgmpy and pyAgrum."""
+    return not isinstance(value, tuple | str) and (hasattr(value, "nodes") or hasattr(value, "graph"))
+
+
+def _as_graph(value: Any) -> Graph:
+    from ci_logic.graphs.formats.reading import as_graph
+
+    return as_graph(value)
 
 
 def markov_statements(graph: Graph) -> list[Statement]:
@@ -79,9 +80,7 @@ def class_named(over: Any) -> str:
     return over.lower()
 
 
-def refuse_function_with_intersection(
-    premises: Iterable[Claim], axioms: Axioms, over: str | None = None
-) -> None:
+def refuse_function_with_intersection(premises: Iterable[Claim], axioms: Axioms, over: str | None = None) -> None:
     function = next((premise for premise in premises if isinstance(premise, Determined)), None)
     if function and "intersection" in axioms.extras:
         if over:

@@ -132,9 +132,7 @@ def _judged(question: Question, found: Line | Evidence, deadline: Deadline) -> V
     evidence: Evidence
     if not isinstance(found, Line):
         evidence = found
-    elif (
-        found.identity and question.graph is None and all(line.rule == "assumption" for line in found.sources)
-    ):
+    elif found.identity and question.graph is None and all(line.rule == "assumption" for line in found.sources):
         evidence = found.identity
     else:
         evidence = numbered(found)

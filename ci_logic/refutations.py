@@ -29,9 +29,7 @@ def as_model(counterexample: Counterexample, question: Question) -> Distribution
         raise ValueError("the counterexample is empty")
     if network.over == "gaussian":
         return Gaussian(
-            *network.covariance(
-                sorted(variables_of(question.goal) & network.diagram.place.keys(), key=node_order)
-            )
+            *network.covariance(sorted(variables_of(question.goal) & network.diagram.place.keys(), key=node_order))
         )
     return _as_network(
         network, question.graph.nodes if question.graph else sorted(question.variables(), key=node_order)
@@ -51,8 +49,7 @@ def confirm(counterexample: Counterexample, question: Question) -> None:
             return False
         with_target, without = ([*claim.arguments, claim.target], list(claim.arguments))
         cells = [
-            len(list(model.marginal(variables).rows())) if variables else 1
-            for variables in (with_target, without)
+            len(list(model.marginal(variables).rows())) if variables else 1 for variables in (with_target, without)
         ]
         return cells[0] == cells[1]
 
@@ -76,9 +73,7 @@ def _as_network(coins: CoinNetwork, variables: Iterable[Hashable]) -> Network:
     uses = Counter(coin for _, _, own in coins.sums for coin in own)
     tables: dict[Hashable, tuple[list[Hashable], Any]] = {variable: ([], [1]) for variable in variables}
     fair, flip = ["1/2", "1/2"], Fraction(coins.over == "positive") / 4
-    hidden: dict[Hashable, tuple[list[Hashable], Any]] = {
-        ("coin", coin): ([], fair) for coin in uses if uses[coin] > 1
-    }
+    hidden: dict[Hashable, tuple[list[Hashable], Any]] = {("coin", coin): ([], fair) for coin in uses if uses[coin] > 1}
 
     def parity(count: int, noise: Fraction, odd: bool = False) -> Any:
         if count:

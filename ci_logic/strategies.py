@@ -68,25 +68,19 @@ def statements(draw: st.DrawFn, variables: Any = 5, *, elementary: bool = False)
     return Statement(*parts[:3])
 
 
-def premise_sets(
-    variables: Any = 5, *, min_size: int = 1, max_size: int = 4
-) -> st.SearchStrategy[list[Statement]]:
+def premise_sets(variables: Any = 5, *, min_size: int = 1, max_size: int = 4) -> st.SearchStrategy[list[Statement]]:
     """Lists of distinct statements."""
     return st.lists(statements(variables), min_size=min_size, max_size=max_size, unique=True)
 
 
 @st.composite
-def proofs(
-    draw: st.DrawFn, variables: Any = 5, axioms: Any = "semigraphoid", *, max_depth: int = 4
-) -> Verdict:
+def proofs(draw: st.DrawFn, variables: Any = 5, axioms: Any = "semigraphoid", *, max_depth: int = 4) -> Verdict:
     """Verdicts of "proved", with `.goal`, `.premises` and `.proof`. They grow from the goal, without any search."""
     names, rules = _names(variables), as_axioms(axioms)
 
     def some(among: Iterable[Hashable], spare: int = 0) -> frozenset[Hashable]:
         listed = [name for name in names if name in among]
-        return frozenset(
-            draw(st.lists(st.sampled_from(listed), min_size=1, max_size=len(listed) - spare, unique=True))
-        )
+        return frozenset(draw(st.lists(st.sampled_from(listed), min_size=1, max_size=len(listed) - spare, unique=True)))
 
     def proof_of(goal: Statement, depth: int) -> Line:
         x, y, z = goal
@@ -112,9 +106,7 @@ def proofs(
         return Line(goal, rule, [proof_of(Statement(*need), depth - 1) for need in needs])
 
     steps = numbered(proof_of(draw(statements(names)), max_depth))
-    question = Question(
-        steps[-1].statement, tuple(s.statement for s in steps if s.rule == "assumption"), rules
-    )
+    question = Question(steps[-1].statement, tuple(s.statement for s in steps if s.rule == "assumption"), rules)
     return Verdict(judge(question, steps), question, steps)
 
 
@@ -129,9 +121,7 @@ def _required(satisfying: Any) -> tuple[list[Triple], list[Hashable]]:
 @st.composite
 def _graphs(draw: st.DrawFn, kinds: Sequence[str], min_nodes: int, max_nodes: int, satisfying: Any) -> Graph:
     if not 0 <= min_nodes <= max_nodes <= _MOST_NAMES:
-        raise InputError(
-            f"min_nodes={min_nodes}, max_nodes={max_nodes}; expected 0 <= min <= max <= {_MOST_NAMES}"
-        )
+        raise InputError(f"min_nodes={min_nodes}, max_nodes={max_nodes}; expected 0 <= min <= max <= {_MOST_NAMES}")
     required, names = _required(satisfying)
     spare = [name for name in node_names(_MOST_NAMES) if name not in names]
     names += spare[: max(0, draw(st.integers(min_nodes, max_nodes)) - len(names))]
@@ -158,9 +148,7 @@ def admgs(min_nodes: int = 2, max_nodes: int = 6, *, satisfying: Any = ()) -> st
     return _graphs(["->", "<->"], min_nodes, max_nodes, satisfying)
 
 
-def undirected_graphs(
-    min_nodes: int = 2, max_nodes: int = 6, *, satisfying: Any = ()
-) -> st.SearchStrategy[Graph]:
+def undirected_graphs(min_nodes: int = 2, max_nodes: int = 6, *, satisfying: Any = ()) -> st.SearchStrategy[Graph]:
     return _graphs(["--"], min_nodes, max_nodes, satisfying)
 
 
@@ -212,23 +200,13 @@ def distributions(
     if style == "table":
         weights = [draw(st.integers(int(positive), 3)) for _ in cells]
     else:
-        groups = (
-            frozenset(group) for size in range(2, len(names) + 1) for group in combinations(names, size)
-        )
+        groups = (frozenset(group) for size in range(2, len(names) + 1) for group in combinations(names, size))
         models = [kind(group) for group in groups for kind in ((Parity,) if positive else (Parity, Copies))]
-        model = draw(
-            st.sampled_from([Parity(frozenset()), *(m for m in models[::-1] if all(map(m.holds, required)))])
-        )
-        bits = (
-            [bit for name, bit in zip(names, cell, strict=True) if name in model.variables] for cell in cells
-        )
-        weights = [
-            positive + (sum(b) % 2 == 0 if isinstance(model, Parity) else len(set(b)) == 1) for b in bits
-        ]
+        model = draw(st.sampled_from([Parity(frozenset()), *(m for m in models[::-1] if all(map(m.holds, required)))]))
+        bits = ([bit for name, bit in zip(names, cell, strict=True) if name in model.variables] for cell in cells)
+        weights = [positive + (sum(b) % 2 == 0 if isinstance(model, Parity) else len(set(b)) == 1) for b in bits]
     weights[0] += not any(weights)
-    return Distribution(
-        names, {cell: Fraction(w, sum(weights)) for cell, w in zip(cells, weights, strict=True) if w}
-    )
+    return Distribution(names, {cell: Fraction(w, sum(weights)) for cell, w in zip(cells, weights, strict=True) if w})
 
 
 class Instance(NamedTuple):
@@ -246,7 +224,5 @@ def instances(draw: st.DrawFn, rule: str) -> Instance:
     for name in sorted(frozenset().union(*map(variables_of, patterns)), key=str):
         size = 1 if is_single(name) else draw(st.sampled_from([1, 1, 1, 2] if name in on_a_side else [0, 1]))
         sets[name] = [name, f"{name}_2"][:size]
-    filled = [
-        Statement(*([v for name in part for v in sets[name]] for part in pattern)) for pattern in patterns
-    ]
+    filled = [Statement(*([v for name in part for v in sets[name]] for part in pattern)) for pattern in patterns]
     return Instance(filled[: len(chosen.premises)], any_of(filled[len(chosen.premises) :]))

@@ -56,9 +56,7 @@ class Verdict:
 
     def __bool__(self) -> bool:
         if self.status == "unknown":
-            raise Undecided(
-                f"the verdict is unknown ({self.limit}), so it is neither true nor false; test .status"
-            )
+            raise Undecided(f"the verdict is unknown ({self.limit}), so it is neither true nor false; test .status")
         return self.status == "proved"
 
     @cached_property
@@ -91,9 +89,7 @@ class Verdict:
             how = "copies of one coin" if isinstance(evidence, Copies) else "coins with an even sum"
             return f"the independences that hold when {printer.names(evidence.variables)} are {how}"
         if isinstance(evidence, Diagram):
-            edges = [
-                f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)
-            ]
+            edges = [f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)]
             return f"the separations of the graph with just these edges: {'; '.join(edges) or 'none'}"
         if isinstance(evidence, Tabled):
             count = sum(row.bit_count() for row in evidence.table.rows.values())
@@ -139,7 +135,8 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         if self.proof:
-            return f"<div>{''.join(f'<p>{escape(line)}</p>' for line in self._remarks(printer.UNICODE))}{self.proof._repr_html_()}</div>"
+            remarks = "".join(f"<p>{escape(line)}</p>" for line in self._remarks(printer.UNICODE))
+            return f"<div>{remarks}{self.proof._repr_html_()}</div>"
         return f"<pre>{escape(self.to_unicode())}</pre>"
 
     def _text(self, proof: str, style: printer.Style = printer.ASCII) -> str:

@@ -80,9 +80,7 @@ def graph_html(graph: Graph) -> str:
 
 def _listed(nodes: tuple[Node, ...]) -> str:
     more = len(nodes) - _MOST_NODES_IN_CAPTION
-    return ", ".join(map(node_text, nodes[:_MOST_NODES_IN_CAPTION])) + (
-        f" and {more} more" if more > 0 else ""
-    )
+    return ", ".join(map(node_text, nodes[:_MOST_NODES_IN_CAPTION])) + (f" and {more} more" if more > 0 else "")
 
 
 def _statements(graph: Graph, fills: dict[Node, str], path: Path | None, caption: str) -> Iterator[str]:
@@ -163,9 +161,7 @@ def _places(graph: Graph) -> dict[Node, tuple[float, float]]:
     if len(graph) <= MAX_NOTEBOOK_NODES:
         half_widths = [0.35 + 0.06 * len(str(node)) for node in graph.nodes]
         for i, j in combinations(range(len(graph)), 2):
-            room = max(
-                abs(across[i] - across[j]) / (half_widths[i] + half_widths[j]), abs(up[i] - up[j]) / 0.65
-            )
+            room = max(abs(across[i] - across[j]) / (half_widths[i] + half_widths[j]), abs(up[i] - up[j]) / 0.65)
             growth = max(growth, 1 / max(room, 1 / _MOST_ENLARGEMENT))
     return {node: (x * growth, y * growth) for node, x, y in zip(graph.nodes, across, up, strict=True)}
 

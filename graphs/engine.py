@@ -120,9 +120,7 @@ class Engine:
     def _allocate(self, compiled: bool, least_cells: int = 0) -> _Workspace:
         graph = self._graph
         rows = list(
-            chain.from_iterable(
-                zip(graph.neighbours, graph.parents, graph.spouses, graph.children, strict=True)
-            )
+            chain.from_iterable(zip(graph.neighbours, graph.parents, graph.spouses, graph.children, strict=True))
         )
         sections = [accumulate(map(len, rows), initial=0), chain.from_iterable(rows), *self._sections]
         sections.append(max(least_cells, 3 * len(graph.nodes) + 16))

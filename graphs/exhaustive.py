@@ -45,9 +45,7 @@ def _sets_without(node: int, size: int) -> int:
     return sets
 
 
-def _roll(
-    graph: Numbered, order: list[int], without: list[int], holding: list[int], source: int
-) -> list[int]:
+def _roll(graph: Numbered, order: list[int], without: list[int], holding: list[int], source: int) -> list[int]:
     """For each node, the conditioning sets under which a ball from the source arrives there."""
     by_tail, by_head = [0] * len(order), [0] * len(order)
     sent_up, sent_down = [0] * len(order), [0] * len(order)

@@ -52,9 +52,7 @@ def _refuse_other_mixtures(graph: Numbered) -> None:
                 "and an undirected edge; keep one"
             )
     if any(graph.spouses):
-        met = next(
-            v for v, row in enumerate(graph.neighbours) if row and (graph.parents[v] or graph.spouses[v])
-        )
+        met = next(v for v, row in enumerate(graph.neighbours) if row and (graph.parents[v] or graph.spouses[v]))
         raise InputError(
             f"an arrowhead meets an undirected edge at {shown(graph.nodes[met])}, so the graph is not "
             "ancestral, and with bidirected edges it has no DAG extension; direct the undirected edges there"

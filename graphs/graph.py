@@ -83,9 +83,7 @@ class Graph(Structure):
         cells = self._engine.run(OPEN_PATH, (x, y, given))
         return None if cells is None else read_path(self, cells)
 
-    def closure(
-        self, x: Nodes, y: Nodes, given: Nodes = NO_NODES, include: Nodes = NO_NODES
-    ) -> frozenset[Node]:
+    def closure(self, x: Nodes, y: Nodes, given: Nodes = NO_NODES, include: Nodes = NO_NODES) -> frozenset[Node]:
         """The nodes that a path from x reaches with no non-collider in `given` or `include`. Linear time.
 
         Only nodes anterior to x, y and `include` may be on the path (van der Zander and Liśkiewicz, 2020).
@@ -208,10 +206,7 @@ class Graph(Structure):
             reach = self._reaches[table]
         except (KeyError, TypeError):
             reach = Reach(self, table)
-            if (
-                len(self._reaches) * len(self) > _NODES_IN_KEPT_TABLES
-                or len(self._reaches) >= _MOST_TABLES_KEPT
-            ):
+            if len(self._reaches) * len(self) > _NODES_IN_KEPT_TABLES or len(self._reaches) >= _MOST_TABLES_KEPT:
                 self._reaches.clear()
             self._reaches[table] = reach
         return reach.run(sets)
@@ -262,9 +257,7 @@ class Graph(Structure):
         left, right, forced = (list(map(number, group or ())) for group in groups)
         return left, right, forced, self.moral.observed if listed is None else frozenset(map(number, listed))
 
-    def _separator(
-        self, task: int, x: Nodes, y: Nodes, include: Nodes, within: Nodes | None
-    ) -> frozenset[Node]:
+    def _separator(self, task: int, x: Nodes, y: Nodes, include: Nodes, within: Nodes | None) -> frozenset[Node]:
         if self.selected or not (isinstance(include, list | set) and not include):
             x, y, include, within = self._query(x, y, include, within)
         if within is None:
@@ -280,9 +273,7 @@ class Graph(Structure):
 
 def _groups_of(queries: list[Any]) -> list[Nodes]:
     """The three groups of each query, in one list."""
-    if all(issubclass(kind, tuple | list) for kind in set(map(type, queries))) and set(map(len, queries)) == {
-        3
-    }:
+    if all(issubclass(kind, tuple | list) for kind in set(map(type, queries))) and set(map(len, queries)) == {3}:
         return list(chain.from_iterable(queries))
     groups: list[Nodes] = []
     for query in queries:

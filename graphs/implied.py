@@ -25,9 +25,7 @@ def implied_triples(graph: Graph, one_per_pair: bool) -> Iterator[Triple]:
                 return [graph.minimal_separator([graph.nodes[x]], [graph.nodes[y]])]
             except NoSeparator:
                 return []
-        found = islice(
-            moral.minimal_separators([x], [y], selected, moral.observed), 1 if one_per_pair else None
-        )
+        found = islice(moral.minimal_separators([x], [y], selected, moral.observed), 1 if one_per_pair else None)
         return (numbered.names([*separator, *selected]) for separator in found)
 
     with activity("separating each pair", len(observed)) as progress:

@@ -13,9 +13,7 @@ def arguments_from_networkx(source: Any) -> dict[str, Any]:
     import networkx
 
     if not issubclass(type(source), networkx.Graph):
-        raise InputError(
-            f"{shown(source)} is not a networkx graph; expected a DiGraph, Graph or MultiDiGraph"
-        )
+        raise InputError(f"{shown(source)} is not a networkx graph; expected a DiGraph, Graph or MultiDiGraph")
     usual = "directed" if source.is_directed() else "undirected"
     edges: dict[str, list[Any]] = {kind: [] for kind in _EDGE_KINDS}
     for first, second, kind in source.edges(data="kind"):

@@ -58,8 +58,7 @@ def distinct_edges(edges: Iterable[Any], kind: str) -> tuple[Edge, ...]:
     """The edges of one kind as checked pairs, each once."""
     if isinstance(edges, str) or not isinstance(edges, Iterable):
         raise InputError(
-            f"{kind}={shown(edges)} is not a collection of pairs; "
-            "write [('a', 'b')], or use parse_graph for text"
+            f"{kind}={shown(edges)} is not a collection of pairs; write [('a', 'b')], or use parse_graph for text"
         )
     symmetric = kind != "directed"
     pairs: dict[Edge, None] = {}
@@ -104,9 +103,7 @@ def number_graph(
                 lists[number[edge[end]]].append(number[edge[1 - end]])
         return tuple(map(tuple, lists))
 
-    return Numbered(
-        nodes, number, rows(undirected, 0, 1), rows(directed, 1), rows(bidirected, 0, 1), rows(directed, 0)
-    )
+    return Numbered(nodes, number, rows(undirected, 0, 1), rows(directed, 1), rows(bidirected, 0, 1), rows(directed, 0))
 
 
 def sort_topologically(graph: Numbered) -> list[int]:

@@ -34,9 +34,7 @@ class Path:
 
     def chain(self, most_nodes: int | None = None) -> str:
         """The nodes and arrows alone. Past `most_nodes`, the middle is left out."""
-        steps = [
-            f"{arrow} {node_text(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True)
-        ]
+        steps = [f"{arrow} {node_text(node)}" for arrow, node in zip(self.arrows, self.nodes[1:], strict=True)]
         if most_nodes is not None and len(self.nodes) > most_nodes:
             steps[most_nodes // 2 : -(most_nodes // 2)] = ["..."]
         return " ".join([node_text(self.nodes[0]), *steps])
@@ -78,7 +76,5 @@ def read_path(graph: Structure, cells: Sequence[int]) -> Path:
     }
     if graph.kind == "cpdag":
         neighbours = graph.numbered.neighbours
-        arrows = [
-            "--" if numbers[i + 1] in neighbours[numbers[i]] else arrow for i, arrow in enumerate(arrows)
-        ]
+        arrows = ["--" if numbers[i + 1] in neighbours[numbers[i]] else arrow for i, arrow in enumerate(arrows)]
     return Path(tuple(names[number] for number in numbers), tuple(arrows), openers)

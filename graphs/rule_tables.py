@@ -28,18 +28,14 @@ class RuleTable:
     """A table as read. A state is the edge that led to a node, with a colour: edge * colours + colour."""
 
     def __init__(self) -> None:
-        self.edges: dict[
-            str, tuple[int, ...]
-        ] = {}  # each symbol, with the kinds of relative that it leads to
+        self.edges: dict[str, tuple[int, ...]] = {}  # each symbol, with the kinds of relative that it leads to
         self.edges_line = 0
         self.colours: list[str] = []
         self.sets: list[str] = []
         self.starts: set[tuple[int, int]] = set()  # (set, state)
         self.outputs: set[int] = set()
         self.tests: list[Membership] = []
-        self.moves: dict[
-            int, dict[int, int]
-        ] = {}  # state, next state, the first test of the rule that decides
+        self.moves: dict[int, dict[int, int]] = {}  # state, next state, the first test of the rule that decides
         self._states_in_use = False
 
     @property
@@ -97,9 +93,7 @@ class RuleTable:
         if not self.edges:
             raise InputError("expected an EDGES line first, such as 'EDGES --> <--, <->'")
         if not (match := _PATTERN.fullmatch(text)):
-            raise InputError(
-                "expected edges, then at most one list of colours, such as '-->, <-> [red, blue]'"
-            )
+            raise InputError("expected edges, then at most one list of colours, such as '-->, <-> [red, blue]'")
         self._states_in_use = True
         edges = _matching(match[1], list(self.edges), "edge")
         colours = _matching(match[2] or _WILDCARD, self.colours, "colour")
@@ -154,9 +148,7 @@ def _read_edges(text: str) -> dict[str, tuple[int, ...]]:
 
 def _kind_of(symbol: str) -> int | None:
     if _CIRCLE_MARK.fullmatch(symbol):
-        raise InputError(
-            f"the edge {shown(symbol)} has a circle mark, which graphs here cannot have; remove it"
-        )
+        raise InputError(f"the edge {shown(symbol)} has a circle mark, which graphs here cannot have; remove it")
     return next((kind for kind, spelling in _SPELLINGS.items() if spelling.fullmatch(symbol)), None)
 
 
@@ -168,9 +160,7 @@ def _distinct(names: list[str], what: str) -> list[str]:
     seen = set()
     for name in names:
         if not name or name in seen:
-            raise InputError(
-                f"the {what} {shown(name)} is {'declared twice' if name else 'blank'}; remove it"
-            )
+            raise InputError(f"the {what} {shown(name)} is {'declared twice' if name else 'blank'}; remove it")
         seen.add(name)
     return names
 

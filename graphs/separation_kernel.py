@@ -39,9 +39,7 @@ def answer(memory: Ints, task: int, used: int) -> int:
     queue, cells = memory[memory[4] : memory[5]], memory[memory[8] :]
     if task > SEPARATED_MANY:
         flags, origin = memory[memory[5] : memory[6]], memory[memory[6] : memory[7]]
-        return explore(
-            starts, targets, flags, origin, memory[memory[7] : memory[8]], queue, cells, task, used
-        )
+        return explore(starts, targets, flags, origin, memory[memory[7] : memory[8]], queue, cells, task, used)
     team, leader = memory[memory[2] : memory[3]], memory[memory[3] : memory[4]]
     at = answered = 0
     while at < used:
@@ -152,11 +150,7 @@ def explore(
     cells[0], count = A_SET, 1
     for node in range(len(flags)):
         touched = flags[node] & REACHED != 0
-        if (
-            touched
-            if task == CLOSURE
-            else flags[node] & GIVEN != 0 or (touched and flags[node] & BLOCKS != 0)
-        ):
+        if touched if task == CLOSURE else flags[node] & GIVEN != 0 or (touched and flags[node] & BLOCKS != 0):
             cells[count] = node
             count += 1
     return count
@@ -177,9 +171,7 @@ def read_groups(flags: Ints, cells: Ints, used: int) -> bool:
     return True
 
 
-def climb(
-    starts: Ints, targets: Ints, flags: Ints, origin: Ints, queue: Ints, roots: int, marks: int
-) -> None:
+def climb(starts: Ints, targets: Ints, flags: Ints, origin: Ints, queue: Ints, roots: int, marks: int) -> None:
     """Mark the roots and the nodes anterior to them that are not yet inside, each with its nearest root."""
     head = count = 0
     for node in range(len(flags)):
@@ -199,9 +191,7 @@ def climb(
                 count += 1
 
 
-def spread(
-    starts: Ints, targets: Ints, flags: Ints, came_from: Ints, queue: Ints, source: int, goal: int
-) -> int:
+def spread(starts: Ints, targets: Ints, flags: Ints, came_from: Ints, queue: Ints, source: int, goal: int) -> int:
     """Walk breadth first from the source. Returns the first state at the goal, or -1.
 
     A state is 2 * node, plus 1 if an arrowhead leads in. A shortest open walk is always a path.

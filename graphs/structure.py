@@ -175,9 +175,7 @@ def _kind(graph: Numbered, directed: bool, bidirected: bool, undirected: bool) -
         return "admg" if bidirected else "dag"
     if not directed and not bidirected:
         return "undirected"
-    arrowhead_meets_line = any(
-        row and (graph.parents[v] or graph.spouses[v]) for v, row in enumerate(graph.neighbours)
-    )
+    arrowhead_meets_line = any(row and (graph.parents[v] or graph.spouses[v]) for v, row in enumerate(graph.neighbours))
     return "cpdag" if arrowhead_meets_line else "ancestral"
 
 
@@ -191,8 +189,6 @@ def _checked_positions(positions: Mapping[Any, Position], graph: Numbered) -> di
         except (TypeError, ValueError, OverflowError):
             x = y = math.nan
         if not (math.isfinite(x) and math.isfinite(y)):
-            raise InputError(
-                f"the position {shown(positions[node])} of {shown(node)} is not two finite numbers (x, y)"
-            )
+            raise InputError(f"the position {shown(positions[node])} of {shown(node)} is not two finite numbers (x, y)")
         checked[node] = x, y
     return checked

@@ -91,9 +91,7 @@ def _html(grid: Grid) -> str:
     (header, *rows), rest = _visible(grid)
 
     def line(tag: str, cells: list[str]) -> str:
-        return (
-            "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells) + "</tr>"
-        )
+        return "<tr>" + "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells) + "</tr>"
 
     table = f"<table>{line('th', header)}{''.join(line('td', row) for row in rows)}</table>"
     return table + (_paragraph(rest) if rest else "")

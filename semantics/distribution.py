@@ -148,9 +148,7 @@ class Distribution(Model):
         yield from (f"note: {note}" for note in self.notes)
 
 
-def tabulated(
-    variables: Variables, keys: Sequence[Sequence[Hashable]], weights: Array
-) -> tuple[Table, States]:
+def tabulated(variables: Variables, keys: Sequence[Sequence[Hashable]], weights: Array) -> tuple[Table, States]:
     """The table, dense or sparse as suits it, that gives these weights to these distinct tuples of states."""
     states, columns = {}, []
     for variable, column in zip(variables, zip(*keys, strict=True), strict=True):
@@ -179,7 +177,5 @@ def _keys(variables: Variables, probabilities: Mapping[Any, Any]) -> list[tuple[
         return [(key,) for key in keys]
     for key in keys:
         if not isinstance(key, tuple) or len(key) != len(variables):
-            raise InputError(
-                f"the key {shown(key)} is not a tuple of one state for each of {shown(variables)}"
-            )
+            raise InputError(f"the key {shown(key)} is not a tuple of one state for each of {shown(variables)}")
     return keys

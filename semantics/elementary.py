@@ -86,9 +86,7 @@ class _Search:
 
     def confirm_within(self, block: int) -> None:
         marginal = self._marginals(block)
-        scopes = [
-            scope for scope in np.flatnonzero(self._plausible.any(axis=0)).tolist() if not scope & ~block
-        ]
+        scopes = [scope for scope in np.flatnonzero(self._plausible.any(axis=0)).tolist() if not scope & ~block]
         with activity("Listing independences", len(scopes)) as progress:
             for scope in reversed(scopes):  # supersets first, since what holds there settles much below
                 while (open_claims := self._plausible[:, scope] & ~self.confirmed[:, scope]).any():

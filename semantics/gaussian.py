@@ -21,8 +21,7 @@ def minor(matrix: Sequence[Sequence[Fraction]], rows: Sequence[int], columns: Se
         pivot, *top = rest.pop(place)
         determinant *= -pivot if place % 2 else pivot
         rest = [
-            [a - first * b / pivot for a, b in zip(row, top, strict=True)] if first else row
-            for first, *row in rest
+            [a - first * b / pivot for a, b in zip(row, top, strict=True)] if first else row for first, *row in rest
         ]
     return determinant
 
@@ -39,9 +38,7 @@ class Gaussian(Displayed):
         self.covariance = matrix = tuple(tuple(map(Fraction, row)) for row in covariance)
         size = len(self.variables)
         if {len(matrix), *map(len, matrix)} != {size} or matrix != tuple(zip(*matrix, strict=True)):
-            raise InputError(
-                f"the covariance of {size} variables must be a symmetric {size} by {size} matrix"
-            )
+            raise InputError(f"the covariance of {size} variables must be a symmetric {size} by {size} matrix")
         if any(minor(matrix, range(k), range(k)) <= 0 for k in range(1, size + 1)):
             raise InputError("the covariance matrix is not positive definite")
 

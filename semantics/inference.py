@@ -24,9 +24,7 @@ _CERTAIN_GAP, _CERTAIN_MASS = 1e-6, 1e-200
 class Inference:
     """A network's tables, without the parents that they ignore. `tables` is in topological order."""
 
-    def __init__(
-        self, tables: Mapping[Hashable, tuple[Variables, Array]], kind: Kind, tolerance: float
-    ) -> None:
+    def __init__(self, tables: Mapping[Hashable, tuple[Variables, Array]], kind: Kind, tolerance: float) -> None:
         self._kind, self._tolerance = kind, tolerance
         self._families = {node: Family(*table, tolerance) for node, table in tables.items()}
         self._children: dict[Hashable, list[Hashable]] = {node: [] for node in tables}

@@ -25,9 +25,7 @@ class Marginal:
     are mostly deterministic, at any width.
     """
 
-    def __init__(
-        self, families: Mapping[Hashable, Family], kept: Variables, kind: Kind, budget: Budget
-    ) -> None:
+    def __init__(self, families: Mapping[Hashable, Family], kept: Variables, kind: Kind, budget: Budget) -> None:
         needed = set(kept)
         for node, family in reversed(list(families.items())):
             if node in needed:
@@ -89,9 +87,7 @@ class Marginal:
         cells = np.zeros((1, len(self._number)), np.intp)
         weights = np.ones(1, tables[0].dtype)
         for (*parents, node), table in zip(self._scopes, tables, strict=True):
-            allowed = np.broadcast_to(
-                table.astype(bool)[tuple(cells.T[parents])], (len(cells), table.shape[-1])
-            )
+            allowed = np.broadcast_to(table.astype(bool)[tuple(cells.T[parents])], (len(cells), table.shape[-1]))
             rows, states = np.nonzero(allowed)
             if len(rows) > len(cells):
                 cells, weights = cells[rows], weights[rows]

@@ -58,9 +58,7 @@ def _findings(model: Distribution | Network, statements: Sequence[Triple], budge
         if isinstance(outcome, str):
             findings.undecided[statement] = outcome
         elif outcome is not None:
-            findings.violations[statement] = witness_of(
-                outcome, in_order(statement, model.states), model.states
-            )
+            findings.violations[statement] = witness_of(outcome, in_order(statement, model.states), model.states)
     return findings
 
 

@@ -71,16 +71,12 @@ def witness_of(difference: Difference, triple: Triple, states: States) -> Witnes
 def distinct(names: Any, where: str) -> tuple[Hashable, ...]:
     """Names whose order matters, as a tuple. None may occur twice."""
     if isinstance(names, str) or not isinstance(names, Iterable) or isinstance(names, set | frozenset):
-        raise InputError(
-            f"{where}: got {shown(names)}; expected a list of names in order, such as ['A', 'B']"
-        )
+        raise InputError(f"{where}: got {shown(names)}; expected a list of names in order, such as ['A', 'B']")
     ordered = tuple(names)
     try:
         different = len(set(ordered))
     except TypeError:
-        raise InputError(
-            f"{where}: {shown(ordered)} holds a list or the like; expected plain names"
-        ) from None
+        raise InputError(f"{where}: {shown(ordered)} holds a list or the like; expected plain names") from None
     if different < len(ordered):
         repeated = Counter(ordered).most_common(1)[0][0]
         raise InputError(f"{shown(repeated)} occurs twice in {where}; name it once")
@@ -90,9 +86,7 @@ def distinct(names: Any, where: str) -> tuple[Hashable, ...]:
 def named_states(sizes: Mapping[Hashable, int], names: Any) -> dict[Hashable, tuple[Hashable, ...]]:
     """Each variable's states: those that `names` lists for it, or else 0, 1, ..."""
     states: dict[Hashable, tuple[Hashable, ...]] = {v: tuple(range(size)) for v, size in sizes.items()}
-    for variable, listed in as_mapping(
-        {} if names is None else names, "states", "{'A': ['no', 'yes']}"
-    ).items():
+    for variable, listed in as_mapping({} if names is None else names, "states", "{'A': ['no', 'yes']}").items():
         if variable not in sizes:
             raise unknown_name("variable", variable, sizes)
         states[variable] = distinct(listed, f"the states of {shown(variable)}")

@@ -66,9 +66,7 @@ class Network(Model):
         weights, notes = {}, []
         for node, (table, scale) in zip(arrays, converted, strict=True):
             weights[node] = table.copy()
-            notes.append(
-                check_sums(table, scale, f"the table of {shown(node)}", partial(self._row_name, node))
-            )
+            notes.append(check_sums(table, scale, f"the table of {shown(node)}", partial(self._row_name, node)))
         self._fill(dag, weights, filter(None, notes), tolerance_for(list(arrays.values()), tolerance))
 
     @classmethod

@@ -107,9 +107,7 @@ def row_sums(weights: Array) -> Array:
     return sums
 
 
-def check_rows(
-    weights: Array, scale: int, table: str, row_name: Callable[[tuple[int, ...]], str]
-) -> str | None:
+def check_rows(weights: Array, scale: int, table: str, row_name: Callable[[tuple[int, ...]], str]) -> str | None:
     """The rule for rows: each row of `weights / scale`, along the last axis, is within 0.02 of 1.
 
     Returns None if all sum to 1, and a note if some must be normalised. A worse row is refused.

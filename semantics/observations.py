@@ -81,9 +81,7 @@ class Observations:
         return np.bincount(groups.of_row, self._counts, groups.size)
 
 
-def _margins_of_cells(
-    strata: _Groups, sides: Sequence[_Groups], totals: Sequence[Array]
-) -> tuple[Array, Array, Array]:
+def _margins_of_cells(strata: _Groups, sides: Sequence[_Groups], totals: Sequence[Array]) -> tuple[Array, Array, Array]:
     """The stratum, row total and column total of each cell, in the strata with two rows and two columns."""
     margins, counts = [], []
     for groups, total in zip(sides, totals, strict=True):
@@ -112,12 +110,7 @@ def _mean_terms(n: Array, rows: Array, columns: Array) -> Array:
     small = expected < _SUMMED_BELOW
     n, rows, columns, expected = (values[small, None] for values in (n, rows, columns, expected))
     counts = np.maximum(rows + columns - n, 0) + np.arange(_TERMS)
-    steps = (
-        (rows - counts).clip(0)
-        * (columns - counts).clip(0)
-        / (counts + 1)
-        / (n - rows - columns + counts + 1)
-    )
+    steps = (rows - counts).clip(0) * (columns - counts).clip(0) / (counts + 1) / (n - rows - columns + counts + 1)
     odds = np.cumprod(np.hstack([np.ones_like(n), steps[:, :-1]]), axis=1)
     means[small] = (odds * 2 * counts * np.log(counts.clip(1) / expected)).sum(axis=1) / odds.sum(axis=1)
     return means

@@ -50,9 +50,7 @@ def _matched(node: Hashable, network: "Network", distribution: Distribution) -> 
     )
 
 
-def _agrees(
-    node: Hashable, network: "Network", distribution: Distribution, numbers: dict[Hashable, Array]
-) -> bool:
+def _agrees(node: Hashable, network: "Network", distribution: Distribution, numbers: dict[Hashable, Array]) -> bool:
     family, table = [*network.parents(node), node], network.weights(node)
     cells, weights = distribution.table.marginal(set(family)).reordered(family).support()
     index = tuple(numbers[member][column] for member, column in zip(family, cells.T, strict=True))

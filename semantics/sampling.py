@@ -63,9 +63,7 @@ def random_distribution(graph: Any, seed: int = 0, states: int | Mapping[Any, in
 def _scopes(graph: Graph) -> tuple[list[list[int]], list[list[int]]]:
     """The family of each hidden and each real node, parents first, and the ends of each undirected edge."""
     number, size = graph.numbered.number, len(graph.nodes)
-    families = {
-        node: [*graph.numbered.parents[number[node]], number[node]] for node in graph.topological_order()
-    }
+    families = {node: [*graph.numbered.parents[number[node]], number[node]] for node in graph.topological_order()}
     for hidden, edge in enumerate(graph.bidirected, size):
         for end in edge:
             families[end].insert(0, hidden)

@@ -52,9 +52,7 @@ class SparseTable:
         return len(self._rows)
 
     def reordered(self, variables: Variables) -> "SparseTable":
-        return SparseTable(
-            {variable: self.sizes[variable] for variable in variables}, self._shifts, self._rows
-        )
+        return SparseTable({variable: self.sizes[variable] for variable in variables}, self._shifts, self._rows)
 
     def support(self) -> tuple[Array, Array]:
         cells = np.array([cell for cell, _ in self.rows()], np.intp)

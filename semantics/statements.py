@@ -121,9 +121,7 @@ def _splits(graph: Graph, separator: frozenset[int]) -> Iterator[Triple]:
         earlier |= component
 
 
-def differences(
-    distribution: Distribution, statements: Sequence[Triple]
-) -> Iterator[tuple[Triple, Difference | None]]:
+def differences(distribution: Distribution, statements: Sequence[Triple]) -> Iterator[tuple[Triple, Difference | None]]:
     """Each statement, from the last, with a cell that breaks it or None.
 
     A variable is summed out once no statement to come has it, so ordered statements cost twice the last.

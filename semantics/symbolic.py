@@ -55,9 +55,7 @@ def conditions(model: Distribution | Network, triple: Triple) -> list[Any]:
     from ci_logic.semantics.polynomials import vanishing_conditions
 
     if model.kind == "float":
-        raise InputError(
-            "conditions need exact or symbolic entries, not floats; write 0.25 as '1/4' or '0.25'"
-        )
+        raise InputError("conditions need exact or symbolic entries, not floats; write 0.25 as '1/4' or '0.25'")
     if model.independent(*triple):
         return []
     if model.kind == "exact":

@@ -90,9 +90,7 @@ def holds_in_rows(counterexample, statement):
     def margin(*groups):
         mass = Counter()
         for row in rows:
-            mass[tuple(tuple(row[names.index(n)] for n in sorted(group)) for group in groups)] += Fraction(
-                row[-1]
-            )
+            mass[tuple(tuple(row[names.index(n)] for n in sorted(group)) for group in groups)] += Fraction(row[-1])
         return mass
 
     x, y, z = statement

@@ -3,12 +3,11 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
-from ci_logic.cli.console import BAD_INPUT, NO, UNKNOWN, YES, Json, complain, harmless, say, say_json
-from ci_logic.cli.options import AxiomSet, Form, Format, Variables, proof_in
+from ci_logic.cli.console import BAD_INPUT, NO, UNKNOWN, YES, complain, harmless, json_option, say, say_json
+from ci_logic.cli.options import axioms_option, format_option, proof_in, variables_option
 from ci_logic.graphs.errors import InputError
 from ci_logic.progress_display import status_line
 
@@ -17,24 +16,33 @@ _GREEN, _RED, _PLAIN = "\ufdd0", "\ufdd1", "\ufdd2"
 _CODES = {ord(_GREEN): "\x1b[32m", ord(_RED): "\x1b[1;31m", ord(_PLAIN): "\x1b[0m"}
 
 
+@click.command()
+@click.argument("derivations", nargs=-1, required=True)
+@axioms_option
+@variables_option
+@click.option("--timeout", default=10.0, show_default=True, help="Seconds for each search about one line.")
+@format_option
+@json_option
 def check(
-    derivations: Annotated[list[Path], typer.Argument(help="Files of numbered lines, each with its reason.")],
-    axioms: AxiomSet = None,
-    variables: Variables = None,
-    timeout: Annotated[float, typer.Option(help="Seconds for each search about one line.")] = 10,
-    form: Format = Form.text,
-    as_json: Json = False,
+    derivations: tuple[str, ...],
+    axioms: tuple[str, ...],
+    variables: str | None,
+    timeout: float,
+    form: str,
+    as_json: bool,
 ) -> int:
-    """Check written derivations line by line, and say what would repair them.
+    """Check written derivations line by line.
 
-    A line looks like: 3. A _||_ D | B, C  by weak union 2
+    Each faulty line comes with what would repair it. A line looks like:
+
+        3. A _||_ D | B, C  by weak union 2
     """
     from ci_logic.derivations.grading import check as graded
 
     statuses, data = set(), []
     for path in derivations:
         try:
-            report = graded(path, axioms or (), timeout=timeout, variables=variables)
+            report = graded(Path(path), axioms, timeout=timeout, variables=variables)
         except InputError as error:
             complain(f"error: {error}")
             statuses.add(BAD_INPUT)
@@ -43,7 +51,7 @@ def check(
         statuses.add(YES if report.ok else UNKNOWN if report.undecided else NO)
         if as_json:
             data.append(report.to_dict())
-        elif form != Form.text:
+        elif form != "text":
             say(proof_in(report.proof, form))
         elif sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
             lines = report.lines(lambda text, good: f"{_GREEN if good else _RED}{text}{_PLAIN}")

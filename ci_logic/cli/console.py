@@ -2,15 +2,15 @@
 
 import json
 import re
-from typing import Annotated, Any, Protocol
+from typing import Any, Protocol
 
-import typer
+import click
 
 from ci_logic.progress_display import status_line
 
 YES, NO, BAD_INPUT, UNKNOWN = 0, 1, 2, 3
 
-Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 

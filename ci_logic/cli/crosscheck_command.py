@@ -1,22 +1,24 @@
 """`ci-logic crosscheck` and `sweep`."""
 
 import signal
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+import click
 
-from ci_logic.cli.console import NO, YES, Json, say, say_json, show
+from ci_logic.cli.console import NO, YES, json_option, say, say_json, show
 
 
-def crosscheck(
-    model: Annotated[Path, typer.Argument(help="A graph file, or a network file such as BIF.")],
-    seed: Annotated[int, typer.Option(help="For the samples and the random distribution.")] = 0,
-    samples: Annotated[int, typer.Option(help="Pairs of nodes to try in a large graph.")] = 100,
-    exhaustive_to: Annotated[int, typer.Option(help="Compare every statement up to this many nodes.")] = 20,
-    as_json: Json = False,
-) -> int:
-    """Check that the axioms, graph separation and a distribution agree on one model."""
+@click.command()
+@click.argument("model", metavar="GRAPH_OR_NETWORK")
+@click.option("--seed", default=0, help="For the samples and the random distribution.")
+@click.option("--samples", default=100, show_default=True, help="Pairs of nodes to try in a large graph.")
+@click.option("--exhaustive-to", default=20, show_default=True, help="Compare everything up to this many nodes.")
+@json_option
+def crosscheck(model: str, seed: int, samples: int, exhaustive_to: int, as_json: bool) -> int:
+    """Check that axioms, separation and a distribution agree.
+
+    The distribution is that of a network file, such as BIF, or an exact random one for a graph file.
+    """
     from ci_logic.loading import read_model
     from ci_logic.testing.cross_checking import cross_check
 
@@ -25,13 +27,16 @@ def crosscheck(
     return YES if report.ok else NO
 
 
-def sweep(
-    family: Annotated[str, typer.Argument(help="dags, admgs, undirected, numbered-dags or numbered-admgs.")],
-    nodes: Annotated[int, typer.Argument(help="The number of nodes.")],
-    workers: Annotated[int, typer.Option(min=1, help="Processes to use.")] = 1,
-    as_json: Json = False,
-) -> int:
-    """Cross-check every graph of one kind and size."""
+@click.command()
+@click.argument("family")
+@click.argument("nodes", type=int)
+@click.option("--workers", default=1, type=click.IntRange(1, 256), metavar="N", help="Processes to use.")
+@json_option
+def sweep(family: str, nodes: int, workers: int, as_json: bool) -> int:
+    """Cross-check every graph of one kind and size.
+
+    FAMILY is dags, admgs, undirected, numbered-dags or numbered-admgs.
+    """
     from concurrent.futures import ProcessPoolExecutor
     from contextlib import nullcontext
     from multiprocessing import get_context
@@ -48,9 +53,7 @@ def sweep(
     pool = ProcessPoolExecutor(workers, get_context("spawn"), _ignore_interrupts) if workers > 1 else None
     with pool or nullcontext():
         for graph, report in sweeps.sweep(cross_check, family, nodes, executor=pool):
-            for key, count in zip(
-                totals, (1, report.checked, bool(report.unfaithful), not report.ok), strict=True
-            ):
+            for key, count in zip(totals, (1, report.checked, bool(report.unfaithful), not report.ok), strict=True):
                 totals[key] += count
             if not report.ok and len(failures) < MOST_LISTED:
                 failures.append((graph, report))

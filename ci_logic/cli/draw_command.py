@@ -2,33 +2,29 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from ci_logic.cli.console import YES, Json, say, say_json
+from ci_logic.cli.console import YES, json_option, say, say_json
 from ci_logic.graphs.errors import InputError, shown
 
 if TYPE_CHECKING:
     from ci_logic.graphs.picture import Picture
 
 
-def draw(
-    file: Annotated[
-        str, typer.Argument(help="A graph or network file, a certificate (.json) or a derivation (.ci).")
-    ],
-    statement: Annotated[
-        str | None, typer.Argument(help='Mark "X _||_ Y | Z" on the graph, with an open path if it fails.')
-    ] = None,
-    separator: Annotated[
-        bool, typer.Option("--separator", help="Show a minimal separator of X and Y that holds Z.")
-    ] = False,
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", help="Save as .dot, .svg, .png or .pdf, not print DOT.")
-    ] = None,
-    as_json: Json = False,
-) -> int:
-    """Draw a graph, with an open path or a separator marked, or draw a proof."""
+@click.command()
+@click.argument("file")
+@click.argument("statement", required=False)
+@click.option("--separator", is_flag=True, help="Show a minimal separator of X and Y that holds Z.")
+@click.option("--output", "-o", metavar="FILE", help="Save as .dot, .svg, .png or .pdf, not print DOT.")
+@json_option
+def draw(file: str, statement: str | None, separator: bool, output: str | None, as_json: bool) -> int:
+    """Draw a graph or a proof.
+
+    FILE is a graph or network file, a certificate (.json) or a derivation (.ci). A STATEMENT "X _||_ Y | Z" is
+    marked on the graph, with an open path if it fails.
+    """
     from ci_logic.graphs.formats.reading import suffix_of
 
     if suffix_of(file) not in (".json", ".ci"):

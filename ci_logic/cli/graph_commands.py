@@ -5,11 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Iterable
 from itertools import islice
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from ci_logic.cli.console import NO, YES, Json, say, say_json
+from ci_logic.cli.console import NO, YES, json_option, say, say_json
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.nodes import Node, node_order
 
@@ -17,17 +17,19 @@ if TYPE_CHECKING:
     from ci_logic.graphs.graph import Graph
     from ci_logic.graphs.paths import Path
 
-GraphFile = Annotated[str, typer.Argument(metavar="GRAPH", help="A graph or network file.")]
-Side = Annotated[str, typer.Argument(help="A node, or several with commas between them.")]
-Limit = Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop a list after N entries.")]
+_graph_argument = click.argument("graph_file", metavar="GRAPH")
+_limit_option = click.option("--limit", type=click.IntRange(1), metavar="N", help="Stop a list after N entries.")
 
 
-def separated(
-    graph_file: GraphFile,
-    statement: Annotated[str, typer.Argument(help='Such as "A _||_ B, C | D".')],
-    as_json: Json = False,
-) -> int:
-    """Test a statement by d-separation or m-separation, and show an open path if it fails."""
+@click.command()
+@_graph_argument
+@click.argument("statement")
+@json_option
+def separated(graph_file: str, statement: str, as_json: bool) -> int:
+    """Test a statement by d-separation or m-separation.
+
+    GRAPH is a graph or network file. If the STATEMENT, such as "A _||_ B, C | D", fails, an open path is shown.
+    """
     from ci_logic.loading import read_graph
     from ci_logic.notation.parser import parse
     from ci_logic.statements import Statement
@@ -46,25 +48,36 @@ def separated(
     return YES if path is None else NO
 
 
+@click.command()
+@_graph_argument
+@click.argument("x")
+@click.argument("y")
+@click.option("--minimum", is_flag=True, help="One of the least size or cost.")
+@click.option("--nearest", is_flag=True, help="The one nearest to X.")
+@click.option("--all", "every", is_flag=True, help="All the minimal ones, as they are found.")
+@click.option("--include", default="", metavar="NODES", help="Nodes that it must hold.")
+@click.option("--within", metavar="NODES", help="Nodes that it may hold; by default all but the latent.")
+@click.option("--cost", multiple=True, metavar="NODE=NUMBER", help="A cost other than 1, for --minimum.")
+@_limit_option
+@json_option
 def separator(
-    graph_file: GraphFile,
-    x: Side,
-    y: Side,
-    minimum: Annotated[bool, typer.Option("--minimum", help="One of the least size or cost.")] = False,
-    nearest: Annotated[bool, typer.Option("--nearest", help="The one nearest to X.")] = False,
-    every: Annotated[bool, typer.Option("--all", help="All the minimal ones, as they are found.")] = False,
-    include: Annotated[str, typer.Option(metavar="NODES", help="Nodes that it must hold.")] = "",
-    within: Annotated[
-        str | None,
-        typer.Option(metavar="NODES", help="Nodes that it may hold; by default all but the latent."),
-    ] = None,
-    cost: Annotated[
-        list[str] | None, typer.Option(metavar="NODE=NUMBER", help="A cost other than 1, for --minimum.")
-    ] = None,
-    limit: Limit = None,
-    as_json: Json = False,
+    graph_file: str,
+    x: str,
+    y: str,
+    minimum: bool,
+    nearest: bool,
+    every: bool,
+    include: str,
+    within: str | None,
+    cost: tuple[str, ...],
+    limit: int | None,
+    as_json: bool,
 ) -> int:
-    """Find a set that separates X from Y: by default a minimal one, which has no node to spare."""
+    """Find a set that separates X from Y.
+
+    By default it is a minimal one, which has no node to spare. GRAPH is a graph or network file. X and Y are
+    each a node, or several with commas between them.
+    """
     from ci_logic.graphs.paths import NoSeparator
     from ci_logic.loading import read_graph
 
@@ -82,7 +95,7 @@ def separator(
     key = "separators" if every else "separator"
     try:
         if minimum:
-            found = graph.minimum_separator(*query, cost=dict(_cost(text, graph) for text in cost or ()))
+            found = graph.minimum_separator(*query, cost=dict(_cost(text, graph) for text in cost))
         else:
             found = graph.nearest_separator(*query) if nearest else graph.minimal_separator(*query)
     except NoSeparator as error:
@@ -104,17 +117,17 @@ def separator(
     return YES
 
 
-def implied(
-    graph_file: GraphFile,
-    short: Annotated[bool, typer.Option("--short", help="Only one minimal separator for each pair.")] = False,
-    markov: Annotated[
-        str | None,
-        typer.Option(metavar="KIND", help="The ordered, local or pairwise Markov statements instead."),
-    ] = None,
-    limit: Limit = None,
-    as_json: Json = False,
-) -> int:
-    """List the independences that a graph implies: every minimal separator of every observed pair."""
+@click.command()
+@_graph_argument
+@click.option("--short", is_flag=True, help="Only one minimal separator for each pair.")
+@click.option("--markov", metavar="KIND", help="The ordered, local or pairwise Markov statements instead.")
+@_limit_option
+@json_option
+def implied(graph_file: str, short: bool, markov: str | None, limit: int | None, as_json: bool) -> int:
+    """List the independences that a graph implies.
+
+    By default, every minimal separator of every observed pair. GRAPH is a graph or network file.
+    """
     from ci_logic.graph_statements import implied_independences, markov_basis
     from ci_logic.loading import read_graph
 
@@ -177,11 +190,7 @@ def _stream_lines(title: str, lines: Iterable[str], limit: int | None) -> None:
     for line in islice(remaining, limit):
         say(line)
         count += 1
-    say(
-        f"# {count:,} in all"
-        if next(remaining, None) is None
-        else f"# stopped after {count:,}; there are more"
-    )
+    say(f"# {count:,} in all" if next(remaining, None) is None else f"# stopped after {count:,}; there are more")
 
 
 def _stream_json(header: dict[str, Any], key: str, items: Iterable[Any], limit: int | None) -> None:

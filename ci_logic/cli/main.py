@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-import typer
+import click
 
 from ci_logic.cli.console import BAD_INPUT, complain
-from ci_logic.graphs.errors import InputError
+from ci_logic.graphs.errors import InputError, unknown_name
 from ci_logic.progress_display import showing_progress
 
 _MODULES = {
@@ -28,19 +28,22 @@ _MODULES = {
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    """Imports only the command that is run."""
 
-        print(f"ci-logic {version('ci-logic')}")
-        raise typer.Exit
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            raise unknown_name("command", cmd_name, _MODULES)
+        command: click.Command = getattr(import_module(f"ci_logic.cli.{_MODULES[cmd_name]}"), cmd_name)
+        return command
 
 
-def _top(
-    version: bool = typer.Option(
-        False, "--version", callback=_version, is_eager=True, help="Print the version."
-    ),
-) -> None:
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="ci-logic")
+def _commands() -> None:
     """Reason about conditional independence, with evidence for every answer.
 
     Statements look like "A _||_ B, C | D". Exit status: 0 yes, 1 no, 2 bad input, 3 unknown.
@@ -49,23 +52,13 @@ def _top(
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command and return its exit status."""
-    app = typer.Typer(
-        add_completion=False,
-        rich_markup_mode=None,
-        no_args_is_help=True,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    statuses: list[int] = []
-    app.callback(result_callback=lambda status, **_: statuses.append(status))(_top)
-    for name in arguments[:1] if arguments and arguments[0] in _MODULES else _MODULES:
-        app.command(name)(getattr(import_module(f"ci_logic.cli.{_MODULES[name]}"), name))
     try:
-        with showing_progress():
-            typer.main.get_command(app).main(list(arguments), prog_name="ci-logic")
-    except SystemExit as stop:
-        if isinstance(stop.__context__, BrokenPipeError):
-            return _PIPE_CLOSED
-        return statuses[0] if statuses else int(stop.code or 0)
+        with showing_progress(), _commands.make_context("ci-logic", list(arguments)) as context:
+            return int(_commands.invoke(context))
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.ClickException as error:
+        error.show()
     except InputError as error:
         complain(f"error: {error}")
     except MemoryError:

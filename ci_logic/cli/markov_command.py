@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
-from ci_logic.cli.console import NO, UNKNOWN, YES, Json, show
+from ci_logic.cli.console import NO, UNKNOWN, YES, json_option, show
 from ci_logic.graphs.errors import InputError
 
 if TYPE_CHECKING:
@@ -23,38 +23,39 @@ _STATUS = {
 }
 
 
+@click.command()
+@click.argument("graph_file", metavar="GRAPH")
+@click.argument("model_file", metavar="DISTRIBUTION_OR_NETWORK")
+@click.option("--faithful", is_flag=True, help="Also require that no other independence holds.")
+@click.option("--data", is_flag=True, help="Test the CSV as a sample, even if it has a count column.")
+@click.option("--column", metavar="NAME", help="The CSV's column of probabilities or counts.")
+@click.option("--tolerance", type=float, help="For a table of rounded numbers: the relative error to allow.")
+@click.option("--alpha", default=0.05, show_default=True, help="For a sample: the chance of any false alarm.")
+@click.option(
+    "--missing",
+    default="refuse",
+    metavar="refuse|drop|keep",
+    help="For a sample: what to do with missing values.",
+)
+@click.option("--memory", type=click.IntRange(0), metavar="MIB", help="For a network: the memory for inference.")
+@json_option
 def markov(
-    graph_file: Annotated[str, typer.Argument(metavar="GRAPH", help="A graph or network file.")],
-    model_file: Annotated[
-        str,
-        typer.Argument(
-            metavar="DISTRIBUTION_OR_NETWORK",
-            help="A network file; a CSV with a probability or count column; or a CSV of observations.",
-        ),
-    ],
-    faithful: Annotated[
-        bool, typer.Option("--faithful", help="Also require that no other independence holds.")
-    ] = False,
-    data: Annotated[
-        bool, typer.Option("--data", help="Test the CSV as a sample, even if it has a count column.")
-    ] = False,
-    column: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The CSV's column of probabilities or counts.")
-    ] = None,
-    tolerance: Annotated[
-        float | None, typer.Option(help="For a table of rounded numbers: the relative error to allow.")
-    ] = None,
-    alpha: Annotated[float, typer.Option(help="For a sample: the chance of any false alarm.")] = 0.05,
-    missing: Annotated[
-        str, typer.Option(metavar="refuse|drop|keep", help="For a sample: what to do with missing values.")
-    ] = "refuse",
-    memory: Annotated[
-        int | None,
-        typer.Option(min=0, metavar="MIB", help="For a network: the memory that inference may use."),
-    ] = None,
-    as_json: Json = False,
+    graph_file: str,
+    model_file: str,
+    faithful: bool,
+    data: bool,
+    column: str | None,
+    tolerance: float | None,
+    alpha: float,
+    missing: str,
+    memory: int | None,
+    as_json: bool,
 ) -> int:
-    """Check that a distribution or network is Markov to a graph, or test the graph on observations."""
+    """Check a distribution, a network or data against a graph.
+
+    GRAPH is a graph or network file. The second file is a network or a CSV with a probability or count column,
+    which must be Markov to the graph; or a CSV of observations, on which the graph is tested.
+    """
     from ci_logic.loading import read_graph
     from ci_logic.markov import check_data, check_faithfulness, check_markov
     from ci_logic.semantics.formats.columns import Columns

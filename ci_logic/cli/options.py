@@ -1,39 +1,32 @@
 """Options that the reasoning commands share."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 if TYPE_CHECKING:
     from ci_logic.proofs import Proof
 
-
-class Form(StrEnum):
-    text = "text"
-    unicode = "unicode"
-    markdown = "markdown"
-    latex = "latex"
-    tree = "latex-tree"
-
-
-AxiomSet = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--axioms",
-        metavar="NAME",
-        help="semigraphoid (the default), graphoid, 'compositional graphoid', gaussoid, a sum such as "
-        "'semigraphoid + weak transitivity', or a rule such as 'A _||_ B & A _||_ C => A _||_ B, C'.",
-    ),
-]
-Variables = Annotated[
-    str | None,
-    typer.Option(metavar="NAMES", help="Declare the variables, as in 'A, B, C'. Then BC means B, C."),
-]
-Format = Annotated[Form, typer.Option("--format", case_sensitive=False, help="How to write the proof.")]
+axioms_option = click.option(
+    "--axioms",
+    multiple=True,
+    metavar="NAME",
+    help="semigraphoid (the default), graphoid, 'compositional graphoid', gaussoid, a sum such as "
+    "'semigraphoid + weak transitivity', or a rule such as 'A _||_ B & A _||_ C => A _||_ B, C'.",
+)
+variables_option = click.option(
+    "--variables", metavar="NAMES", help="Declare the variables, as in 'A, B, C'. Then BC means B, C."
+)
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "unicode", "markdown", "latex", "latex-tree"], case_sensitive=False),
+    default="text",
+    help="How to write the proof.",
+)
 
 
-def proof_in(proof: "Proof", form: Form) -> str:
-    if form in (Form.latex, Form.tree):
-        return proof.to_latex(tree=form == Form.tree)
-    return proof.to_markdown() if form == Form.markdown else proof.to_unicode()
+def proof_in(proof: "Proof", form: str) -> str:
+    if form.startswith("latex"):
+        return proof.to_latex(tree=form == "latex-tree")
+    return proof.to_markdown() if form == "markdown" else proof.to_unicode()

@@ -1,129 +1,127 @@
 """`ci-logic derive`, `implies`, `closure` and `verify`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
-from ci_logic.cli.console import NO, UNKNOWN, YES, Json, say, say_json, show
-from ci_logic.cli.options import AxiomSet, Form, Format, Variables, proof_in
+from ci_logic.cli.console import NO, UNKNOWN, YES, json_option, say, say_json, show
+from ci_logic.cli.options import axioms_option, format_option, proof_in, variables_option
 
 if TYPE_CHECKING:
     from ci_logic.verdicts import Verdict
 
-Goal = Annotated[str, typer.Argument(help="A statement such as 'A _||_ B | C'. It may use 'not' and 'or'.")]
-Assume = Annotated[
-    list[str] | None,
-    typer.Option(
-        "-a", "--assume", metavar="PREMISE", help="A statement, 'not A _||_ B' or 'S = f(X)'. Repeat it."
-    ),
-]
-PremiseFile = Annotated[
-    Path | None, typer.Option("--premises", metavar="FILE", help="Premises, one on each line.")
-]
-GraphFile = Annotated[
-    Path | None, typer.Option("--graph", metavar="FILE", help="Assume this graph's Markov condition.")
-]
-Timeout = Annotated[float, typer.Option(help="Seconds until the answer is 'unknown'.")]
+_timeout_option = click.option(
+    "--timeout", default=120.0, show_default=True, help="Seconds until the answer is 'unknown'."
+)
 
 _LISTING_SECONDS = 5
 _STATUS = {"proved": YES, "not derivable": NO, "refuted": NO, "unknown": UNKNOWN}
 
 
-def _question(
-    assume: list[str] | None, premises: Path | None, graph: Path | None, variables: str | None
-) -> dict[str, Any]:
-    """The premises, and the variables that were declared."""
-    assuming: list[Any] = list(assume or ())
-    if graph:
+def _premise_options(command: Callable[..., int]) -> Callable[..., int]:
+    help_ = "A statement, a dependence 'not A _||_ B' or a function 'S = f(X)'. Repeat it."
+    for option in (
+        variables_option,
+        click.option("--graph", metavar="FILE", help="Assume this graph's Markov condition."),
+        click.option("--premises", metavar="FILE", help="Premises, one on each line."),
+        click.option("-a", "--assume", multiple=True, metavar="PREMISE", help=help_),
+    ):
+        command = option(command)
+    return command
+
+
+def _question(assume: tuple[str, ...], premises: str | None, graph: str | None, variables: Any) -> dict[str, Any]:
+    """The arguments `assuming` and `variables`."""
+    assuming: list[Any] = list(assume)
+    if graph is not None:
         from ci_logic.loading import read_graph
 
         assuming.append(read_graph(graph))
-    if premises:
+    if premises is not None:
         from ci_logic.derivations.reading import read_premises
 
-        nodes = assuming[-1].nodes if graph else None
-        lines, declared = read_premises(premises, variables, nodes)
-        return {"assuming": assuming + lines, "variables": declared}
+        lines, variables = read_premises(premises, variables, None if graph is None else assuming[-1].nodes)
+        assuming += lines
     return {"assuming": assuming, "variables": variables}
 
 
-def _report(verdict: "Verdict", form: Form, as_json: bool) -> int:
-    if as_json or form == Form.text:
+def _report(verdict: "Verdict", form: str, as_json: bool) -> int:
+    if as_json or form == "text":
         show(verdict, as_json)
     else:
-        say(proof_in(verdict.proof, form) if verdict.proof and form != Form.unicode else verdict.to_unicode())
+        say(proof_in(verdict.proof, form) if verdict.proof and form != "unicode" else verdict.to_unicode())
     return _STATUS[verdict.status]
 
 
-def derive(
-    goal: Goal,
-    assume: Assume = None,
-    premises: PremiseFile = None,
-    graph: GraphFile = None,
-    axioms: AxiomSet = None,
-    variables: Variables = None,
-    timeout: Timeout = 120,
-    form: Format = Form.text,
-    as_json: Json = False,
-) -> int:
-    """Derive a goal by the axioms, or show that they cannot reach it.
+@click.command()
+@click.argument("goal")
+@_premise_options
+@axioms_option
+@_timeout_option
+@format_option
+@json_option
+def derive(goal: str, axioms: tuple[str, ...], timeout: float, form: str, as_json: bool, **given: Any) -> int:
+    """Derive a goal by the axioms, or show that they cannot.
 
-    Example: ci-logic derive 'A _||_ B' -a 'A _||_ B | C' -a 'A _||_ C'
+    The GOAL may use 'not' and 'or'. Example:
+
+    \b
+        ci-logic derive 'A _||_ B' -a 'A _||_ B | C' -a 'A _||_ C'
     """
     from ci_logic import reasoning
 
-    question = _question(assume, premises, graph, variables)
-    return _report(reasoning.derive(goal, axioms=axioms or (), timeout=timeout, **question), form, as_json)
+    return _report(reasoning.derive(goal, axioms=axioms, timeout=timeout, **_question(**given)), form, as_json)
 
 
-def implies(
-    goal: Goal,
-    assume: Assume = None,
-    premises: PremiseFile = None,
-    graph: GraphFile = None,
-    over: Annotated[str, typer.Option(metavar="CLASS", help="discrete, positive or gaussian.")] = "discrete",
-    variables: Variables = None,
-    timeout: Timeout = 120,
-    form: Format = Form.text,
-    as_json: Json = False,
-) -> int:
-    """Prove that a claim is true, or refute it by an exact distribution.
+@click.command()
+@click.argument("goal")
+@_premise_options
+@click.option("--over", default="discrete", metavar="CLASS", help="discrete (the default), positive or gaussian.")
+@_timeout_option
+@format_option
+@json_option
+def implies(goal: str, over: str, timeout: float, form: str, as_json: bool, **given: Any) -> int:
+    """Prove a claim true, or refute it by an exact distribution.
 
-    Example: ci-logic implies 'A _||_ B, C' -a 'A _||_ B' -a 'A _||_ C'
+    The GOAL may use 'not' and 'or'. Example:
+
+    \b
+        ci-logic implies 'A _||_ B, C' -a 'A _||_ B' -a 'A _||_ C'
     """
     from ci_logic import reasoning
 
-    question = _question(assume, premises, graph, variables)
-    return _report(reasoning.implies(goal, over=over, timeout=timeout, **question), form, as_json)
+    return _report(reasoning.implies(goal, over=over, timeout=timeout, **_question(**given)), form, as_json)
 
 
+@click.command()
+@click.argument("statements", nargs=-1)
+@_premise_options
+@axioms_option
+@click.option("--elementary", is_flag=True, help="List every statement i _||_ j | K instead.")
+@click.option("--count", is_flag=True, help="Only count the elementary statements.")
+@_timeout_option
+@json_option
 def closure(
-    statements: Annotated[list[str] | None, typer.Argument(help="Premises, the same as with -a.")] = None,
-    assume: Assume = None,
-    premises: PremiseFile = None,
-    graph: GraphFile = None,
-    axioms: AxiomSet = None,
-    variables: Variables = None,
-    elementary: Annotated[
-        bool, typer.Option("--elementary", help="List every statement i _||_ j | K.")
-    ] = False,
-    count: Annotated[bool, typer.Option("--count", help="Only count the elementary statements.")] = False,
-    timeout: Annotated[float | None, typer.Option(help="Seconds until it stops unfinished.")] = None,
-    as_json: Json = False,
+    statements: tuple[str, ...],
+    axioms: tuple[str, ...],
+    elementary: bool,
+    count: bool,
+    timeout: float,
+    as_json: bool,
+    **given: Any,
 ) -> int:
-    """List all that follows from the premises, as its maximal statements."""
+    """List the maximal statements that follow from the premises."""
     from ci_logic import closures
     from ci_logic.graphs.errors import InputError, LimitError
     from ci_logic.notation.printer import among, write
 
-    if not (statements or assume or premises or graph):
+    given["assume"] += statements
+    if not (given["assume"] or given["premises"] or given["graph"]):
         raise InputError("no premises; give -a 'A _||_ B | C', --premises FILE or --graph FILE")
-    question = _question([*(statements or ()), *(assume or ())], premises, graph, variables)
+    question = _question(**given)
     try:
-        model = closures.closure(
-            question["assuming"], axioms or (), timeout=timeout, variables=question["variables"]
-        )
+        model = closures.closure(question["assuming"], axioms, timeout=timeout, variables=question["variables"])
     except closures.Unfinished as limit:
         say_json({"status": "unknown", "limit": str(limit)}) if as_json else say(f"unknown: {limit}")
         return UNKNOWN
@@ -133,9 +131,7 @@ def closure(
     except LimitError:
         listed, count, remark = (), True, "the maximal statements are too many to list; --elementary streams"
     if as_json:
-        say_json(
-            model.to_dict() | {"listed": None if count else kind, "statements": list(map(write, listed))}
-        )
+        say_json(model.to_dict() | {"listed": None if count else kind, "statements": list(map(write, listed))})
         return YES
     say(f"# {model.summary()}")
     if remark or not count:
@@ -146,13 +142,14 @@ def closure(
     return YES
 
 
-def verify(
-    certificate: Annotated[Path, typer.Argument(help="What derive or implies printed with --json.")],
-    as_json: Json = False,
-) -> int:
+@click.command()
+@click.argument("certificate")
+@json_option
+def verify(certificate: str, as_json: bool) -> int:
     """Recheck a saved certificate without any search.
 
-    Exit status 0 means that its evidence is right, whatever its verdict; 1 that it is rejected.
+    CERTIFICATE is what derive or implies printed with --json. Exit status 0
+    means that its evidence is right, whatever its verdict; 1 that it is rejected.
     """
     from ci_logic.certificates import checked_verdict
     from ci_logic.kernel.claims import Rejected

@@ -78,9 +78,7 @@ class _Grader:
                 activity.done += 1
         goal, under = self.derivation.goal, self.suppositions.under
         reached = (
-            None
-            if goal is None
-            else any(same(claim, goal) and not under[p] for p, claim in enumerate(self.claims))
+            None if goal is None else any(same(claim, goal) and not under[p] for p, claim in enumerate(self.claims))
         )
         used = {label for step in checked for label in step.uses}
         # Where a faulty line cites nothing, there is no telling what it was meant to use.
@@ -89,12 +87,9 @@ class _Grader:
         notes = [(number, "read as a title") for number in self.derivation.titles]
         notes += [(step.line, f"assumption {step.label} is not used") for step in unused]
         notes += [
-            (self.steps[p].number, "the last line rests on this supposition")
-            for p in sorted(under[len(checked) - 1])
+            (self.steps[p].number, "the last line rests on this supposition") for p in sorted(under[len(checked) - 1])
         ]
-        return Report(
-            source, self.axioms, tuple(checked), goal, reached, tuple(s.label for s in unused), tuple(notes)
-        )
+        return Report(source, self.axioms, tuple(checked), goal, reached, tuple(s.label for s in unused), tuple(notes))
 
     def _labels(self, places: Sequence[int]) -> tuple[str, ...]:
         return tuple(self.steps[place].label for place in places)
@@ -104,13 +99,9 @@ class _Grader:
         named = tuple(rule for rule in named if rule != "symmetry") or named
         if named == ("supposition",) or (named == ("assumption",) and not cited):
             return Finding("assumed", rule=named[0]), ()
-        named = tuple(
-            rule for rule in named if rule != "assumption"
-        )  # as in "by assumption 2 and contraction"
+        named = tuple(rule for rule in named if rule != "assumption")  # as in "by assumption 2 and contraction"
         if ahead := [other for other in cited if other >= place]:
-            return self._searched(
-                step, (), (), f"it cites {self.steps[ahead[0]].label}, which does not come before it"
-            )
+            return self._searched(step, (), (), f"it cites {self.steps[ahead[0]].label}, which does not come before it")
         if len(named) <= 1 and (graded := self._in_one_step(place, named[0] if named else None, cited)):
             return graded
         fault = f"it is not one use of {' and '.join(named) or 'any rule'}"

@@ -43,12 +43,8 @@ def is_one_use(rule: str, cited: Sequence[Claim], claim: Claim, axioms: Axioms) 
         return len(cited) == 1 and same(cited[0], claim)
     if rule in ("or introduction", "elimination"):
         known = list(map(canonical, cited))
-        firsts = [place for place, c in enumerate(known) if isinstance(c, Either)][:1] or range(
-            min(2, len(known))
-        )
-        return any(
-            follows(rule, [known[p], *known[:p], *known[p + 1 :]], canonical(claim), axioms) for p in firsts
-        )
+        firsts = [place for place, c in enumerate(known) if isinstance(c, Either)][:1] or range(min(2, len(known)))
+        return any(follows(rule, [known[p], *known[:p], *known[p + 1 :]], canonical(claim), axioms) for p in firsts)
     if len(cited) > 2 * _MOST_REORDERED:
         return False
     orders = permutations(cited) if len(cited) <= _MOST_REORDERED else [tuple(cited)]

@@ -9,7 +9,6 @@ from ci_logic.axiom_sets import as_axioms
 from ci_logic.derivations.reasons import Reason, Reasons
 from ci_logic.graphs.errors import InputError, located, shown
 from ci_logic.graphs.files import PathLike, read_text
-from ci_logic.graphs.formats.reading import parse_graph
 from ci_logic.graphs.graph import Graph
 from ci_logic.kernel.axioms import Axioms
 from ci_logic.kernel.claims import Claim, Determined, variables_of
@@ -30,7 +29,8 @@ _LABEL = re.compile(
 )
 _END_LABEL = re.compile(r"(?:(?<=\s)\((\d{1,9})\)|\\tag\{(\w{1,12})\})[\s\\$]*$")
 _OPENING = re.compile(
-    rf"\s*(?:(assume|given|premise|assumption|suppose|case(?: \d+(?=:))?)(?: that)?|therefore|hence|thus|∴)(?::\s*|\s+){_NOT_CONTINUING}",
+    rf"\s*(?:(assume|given|premise|assumption|suppose|case(?: \d+(?=:))?)(?: that)?"
+    rf"|therefore|hence|thus|∴)(?::\s*|\s+){_NOT_CONTINUING}",
     re.I,
 )
 _BY = re.compile(r"(?:(?<=[\s&,;])|^)(?:\\text\{\s*)?[(\[]?(?:by|from|via|using)\b", re.I)
@@ -77,9 +77,7 @@ class _Text:
         self.lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
         self.directives, self.statements, self.titles = _sorted_out(self.lines)
         if not self.statements:
-            raise InputError(
-                f"{source}: holds no statement; expected lines such as 'A _||_ B | C  by assumption'"
-            )
+            raise InputError(f"{source}: holds no statement; expected lines such as 'A _||_ B | C  by assumption'")
 
     @contextmanager
     def at(self, part: _Part) -> Iterator[None]:
@@ -90,9 +88,7 @@ class _Text:
             column = part.column + max(0, part.text.find(error.text)) + error.offset
             where = f"{self.source}:{part.number}:{column + 1}"
             pointer = _pointed_at(self.lines[part.number - 1], column)
-            raise InputError(
-                f"{where}: {error.cause} (line {part.number}, column {column + 1})\n{pointer}"
-            ) from None
+            raise InputError(f"{where}: {error.cause} (line {part.number}, column {column + 1})\n{pointer}") from None
         except InputError as error:
             raise type(error)(located(self.source, part.number, str(error))) from None
 
@@ -110,9 +106,7 @@ def read_premises(
     """The statements in a file of premises, as text that is known to parse, and the declared variables."""
     file = _Text(read_text(path), str(path))
     for part in (part for kind in ("axiom", "graph", "goal") for part in file.directives[kind]):
-        raise InputError(
-            located(file.source, part.number, "only statements and a 'variables' line belong here")
-        )
+        raise InputError(located(file.source, part.number, "only statements and a 'variables' line belong here"))
     declared, reasons = file.declared(variables, nodes), Reasons(())
     reader, statements = Reader(declared), []
     for _, part, because in (_pieces(part, reasons) for part in file.statements):
@@ -131,6 +125,8 @@ def read_derivation(text: str, source: str, axioms: Any, variables: Declared) ->
             rules = as_axioms([rules, part.text])
     graph = goal = None
     if parts := file.directives["graph"]:
+        from ci_logic.graphs.formats.reading import parse_graph
+
         with file.at(parts[0]):
             graph = parse_graph("\n".join(part.text for part in parts))
             graph.oriented()
@@ -165,9 +161,7 @@ def _places(file: _Text, labels: list[str | None]) -> dict[str, int]:
     for place, label in enumerate(labels):
         if label and places.setdefault(label, place) != place:
             first, second = (file.statements[p].number for p in (places[label], place))
-            raise InputError(
-                located(file.source, second, f"line {first} already has the label {shown(label)}")
-            )
+            raise InputError(located(file.source, second, f"line {first} already has the label {shown(label)}"))
     return {str(place + 1): place for place, label in enumerate(labels) if not label} | places
 
 
@@ -190,17 +184,10 @@ def _sorted_out(lines: list[str]) -> tuple[dict[str, list[_Part]], list[_Part], 
             directives["graph"].append(_Part(number, start, line[start:]))
             open_braces += _masked(line).count("{") - _masked(line).count("}")
         elif directive:
-            directives[directive[1].lower().rstrip("s")].append(
-                _Part(number, directive.end(), line[directive.end() :])
-            )
+            directives[directive[1].lower().rstrip("s")].append(_Part(number, directive.end(), line[directive.end() :]))
         elif _is_frame(line):
             continue
-        elif (
-            statements
-            or _LABEL.match(line)
-            and line.lstrip()[0] in "([0123456789"
-            or _NOT_A_TITLE.search(line)
-        ):
+        elif statements or (_LABEL.match(line) and line.lstrip()[0] in "([0123456789") or _NOT_A_TITLE.search(line):
             statements.append(_Part(number, 0, line))
         else:
             titles.append(number)
@@ -209,9 +196,7 @@ def _sorted_out(lines: list[str]) -> tuple[dict[str, list[_Part]], list[_Part], 
 
 def _is_frame(line: str) -> bool:
     """Blank lines, rules, `Proof.`, `QED` and the ends of a LaTeX environment."""
-    return not line.strip() or (
-        len(line) < 200 and not re.search("[⊥⟂⫫|]", line) and bool(_FRAME.fullmatch(line))
-    )
+    return not line.strip() or (len(line) < 200 and not re.search("[⊥⟂⫫|]", line) and bool(_FRAME.fullmatch(line)))
 
 
 def _pieces(part: _Part, reasons: Reasons) -> tuple[str | None, _Part, str]:

@@ -25,9 +25,10 @@ _OTHER_NAMES = {
     "d-separation": "m-separation, separation, d-sep, graph, Markov, local Markov, global Markov, ordered Markov",
     "shannon": "shannon inequality",
 }
-_FILLERS = frozenset(
-    "a an and applied applying axiom axioms by condition eq equation from gaussoid graphoid in line lines of on "
-    "plus property rule rules semi semigraphoid step steps text the then to using via with".split()
+_FILLER = re.compile(
+    "an?|and|applied|applying|axioms?|by|condition|eq|equation|from|gaussoid|graphoid|in|lines?|of|on|plus|property"
+    "|rules?|semi|semigraphoid|steps?|text|the|then|to|using|via|with",
+    re.I,
 )
 _LONGEST_NAME = 8  # words
 _PIECE = re.compile(r"(\d+(?:\.\d+)*)\s*(?:-{1,2}|–|\.\.)\s*(\d+(?:\.\d+)*)(?!\w)|\d+(?:\.\d+)+|\w+")
@@ -41,9 +42,7 @@ class Reason(NamedTuple):
 class Reasons:
     def __init__(self, own_rules: Iterable[str]) -> None:
         self._rules = {
-            squashed(name): rule
-            for rule, others in _OTHER_NAMES.items()
-            for name in (rule, *others.split(","))
+            squashed(name): rule for rule, others in _OTHER_NAMES.items() for name in (rule, *others.split(","))
         }
         self._own = {squashed(name): name for name in own_rules}
         self._rules |= self._own
@@ -66,13 +65,11 @@ class Reasons:
                 rule, length = found
                 rules.append(rule)
             elif pieces[at][1] or word in places or word[0].isdigit():
-                first, last = (
-                    _place(label, places) for label in (pieces[at][1] or word, pieces[at][2] or word)
-                )
+                first, last = (_place(label, places) for label in (pieces[at][1] or word, pieces[at][2] or word))
                 if first > last:
                     raise InputError(f"the range {shown(word)} runs backwards")
                 cited += range(first, min(last, max(first, here)) + 1)
-            elif word.lower() not in _FILLERS:
+            elif not _FILLER.fullmatch(word):
                 raise unknown_name(
                     "rule or line",
                     " ".join(w for w in words[at:] if w not in places),

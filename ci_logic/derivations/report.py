@@ -92,9 +92,7 @@ class Report:
     def proof(self) -> Proof:
         """The derivation as it was read, for export. A faulty line has its status in place of a rule."""
         number = {step.label: number for number, step in enumerate(self.steps, 1)}
-        rules = (
-            (step.rule or "the axioms") if step.status in GOOD else f"[{step.status}]" for step in self.steps
-        )
+        rules = ((step.rule or "the axioms") if step.status in GOOD else f"[{step.status}]" for step in self.steps)
         steps = (
             Step(s.statement, rule, tuple(map(number.__getitem__, s.uses)))
             for s, rule in zip(self.steps, rules, strict=True)
@@ -125,9 +123,7 @@ class Report:
         yield from (f"{self.source}:{line}: note: {note}" for line, note in self.notes)
         if self.goal_reached is False:
             yield f"{self.source}: {paint('goal not reached', False)}: no line outside a supposition says {self.goal}"
-        counts = ", ".join(
-            f"{count:,} {status}" for status, count in Counter(s.status for s in self.steps).items()
-        )
+        counts = ", ".join(f"{count:,} {status}" for status, count in Counter(s.status for s in self.steps).items())
         outcome = "correct" if self.ok else "undecided" if self.undecided else "not correct"
         yield f"{self.source}: {paint(outcome, self.ok)} under {axioms_text(self.axioms)} ({counts})"
 
@@ -145,8 +141,6 @@ class Report:
                 f'<b style="color:{colour}">{step.status}</b>',
                 f'<pre style="margin:0;white-space:pre-wrap">{escape(chr(10).join(remarks))}</pre>',
             ]
-            rows.append(
-                "".join(f'<td style="text-align:left;vertical-align:top">{cell}</td>' for cell in cells)
-            )
+            rows.append("".join(f'<td style="text-align:left;vertical-align:top">{cell}</td>' for cell in cells))
         closing = list(self.lines())[-1 - len(self.notes) - (self.goal_reached is False) :]
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><pre>{escape(chr(10).join(closing))}</pre>"

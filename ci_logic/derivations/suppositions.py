@@ -22,11 +22,7 @@ class Suppositions:
         if rule == "supposition":
             # Supposing the next option of an "or" ends the case of the one before.
             rivals = self._alternatives.get(canonical(claim), set()) - {canonical(claim)}
-            ended = [
-                at
-                for at, other in enumerate(self.open)
-                if rivals and canonical(self._claims[other]) in rivals
-            ]
+            ended = [at for at, other in enumerate(self.open) if rivals and canonical(self._claims[other]) in rivals]
             self.open = [*self.open[: ended[-1] if ended else None], place]
         elif isinstance(claim, Either):
             choices = set(options(canonical(claim)))

@@ -52,9 +52,7 @@ def _fills(patterns: list[Triple], statements: list[Triple]) -> bool:
 
 def _places(statements: list[Triple]) -> dict[Hashable, tuple[bool, ...]]:
     everything = frozenset().union(*map(variables_of, statements))
-    return {
-        name: tuple(name in part for statement in statements for part in statement) for name in everything
-    }
+    return {name: tuple(name in part for statement in statements for part in statement) for name in everything}
 
 
 def _rule(name: str, premises: str, conclusions: str) -> Rule:

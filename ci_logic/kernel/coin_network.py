@@ -89,9 +89,7 @@ class CoinNetwork:
             for parent in parents:
                 loadings[variable].update(loadings[parent])
         vectors = [loadings[variable] for variable in variables]
-        matrix = (
-            tuple(Fraction(sum(a[k] * b[k] for k in a.keys() & b.keys())) for b in vectors) for a in vectors
-        )
+        matrix = (tuple(Fraction(sum(a[k] * b[k] for k in a.keys() & b.keys())) for b in vectors) for a in vectors)
         return Covariance(tuple(variables), tuple(matrix))
 
     def _bits(self, coins: Sequence[int], flips: Sequence[int]) -> dict[Hashable, int]:

@@ -52,8 +52,6 @@ def _check_counterexample(counterexample: Counterexample, question: Question) ->
         if len(set(names)) != len(names) or not question.variables() <= set(names):
             raise Rejected("the counterexample must list each variable once")
         written.check(question.over)
-        if network and written != (
-            network.rows(names) if isinstance(written, Rows) else network.covariance(names)
-        ):
+        if network and written != (network.rows(names) if isinstance(written, Rows) else network.covariance(names)):
             raise Rejected("the counterexample is not the distribution of its network")
     check_witness(question, lambda claim: witness.holds(as_triple(claim)), "counterexample")

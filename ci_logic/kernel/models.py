@@ -30,9 +30,7 @@ class Parity(NamedTuple):
 
     def holds(self, s: Triple) -> bool:
         coins = self.variables
-        return (
-            coins.isdisjoint(s.left) or coins.isdisjoint(s.right) or bool(coins - s.left - s.right - s.given)
-        )
+        return coins.isdisjoint(s.left) or coins.isdisjoint(s.right) or bool(coins - s.left - s.right - s.given)
 
 
 class Tabled(NamedTuple):

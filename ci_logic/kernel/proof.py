@@ -39,9 +39,7 @@ def follows(rule: str, cited: Sequence[Claim], claim: Claim, axioms: Axioms) -> 
         one_use, kinds = SIGNATURES[rule]
         claims = [*cited, claim]
         allowed = rule not in EXTRAS or rule in axioms.extras
-        return (
-            allowed and len(claims) == len(kinds) and all(map(isinstance, claims, kinds)) and one_use(*claims)
-        )
+        return allowed and len(claims) == len(kinds) and all(map(isinstance, claims, kinds)) and one_use(*claims)
     if rule == "elimination":
         denials = list(cited[1:])
         literal = all(isinstance(denial, Triple | Not) for denial in denials)
@@ -50,8 +48,7 @@ def follows(rule: str, cited: Sequence[Claim], claim: Claim, axioms: Axioms) -> 
         return len(cited) % 2 == 1 and rules.cases(cited[0], list(cited[1::2]), list(cited[2::2]), claim)
     triples = [c for c in (*cited, *options(claim)) if isinstance(c, Triple)]
     return len(triples) == len(cited) + len(options(claim)) and any(
-        own.name == rule and is_instance(own, triples[: len(cited)], triples[len(cited) :])
-        for own in axioms.own
+        own.name == rule and is_instance(own, triples[: len(cited)], triples[len(cited) :]) for own in axioms.own
     )
 
 

@@ -8,7 +8,6 @@ from ci_logic.kernel.claims import (
     Claim,
     Determined,
     Rejected,
-    Triple,
     Variables,
     is_true,
     variables_of,

@@ -202,9 +202,7 @@ class Grammar:
         except InputError as error:
             raise self._error(str(error), start) from None
 
-    def _statement(
-        self, left: list[Hashable], right: list[Hashable], given: list[Hashable], start: Token
-    ) -> Statement:
+    def _statement(self, left: list[Hashable], right: list[Hashable], given: list[Hashable], start: Token) -> Statement:
         try:
             return Statement(left, right, given)
         except InputError as error:

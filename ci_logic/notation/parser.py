@@ -28,9 +28,7 @@ class RunTogether(InputError):
 class Reader:
     """Reads the claims of one question, so that a name means the same in all of them."""
 
-    def __init__(
-        self, variables: Iterable[Hashable] | str | None = None, known: Iterable[Hashable] = ()
-    ) -> None:
+    def __init__(self, variables: Iterable[Hashable] | str | None = None, known: Iterable[Hashable] = ()) -> None:
         """Only `variables` may occur, if they are given. `known` ones may occur beside others."""
         self.declared = variables is not None
         self.by_text: dict[str, Hashable] = {}
@@ -140,9 +138,7 @@ class Reader:
                 "put one name in double quotes, or declare the variables"
             )
         if not quoted and re.match(r"[\w.]+-", name):
-            raise InputError(
-                f"{shown(name)} holds a minus; put a name in double quotes, or write X1, ..., X3"
-            )
+            raise InputError(f"{shown(name)} holds a minus; put a name in double quotes, or write X1, ..., X3")
         return [self.by_text.setdefault(name, name)]
 
     def _pieces(self, run: str) -> list[list[str]]:
@@ -167,9 +163,7 @@ def _from_object(value: Any) -> Claim:
         return any_of(map(_from_object, value.options))  # type: ignore[arg-type]
     if hasattr(value, "event1"):  # pgmpy's IndependenceAssertion
         return Statement(value.event1, value.event2, value.event3)
-    raise InputError(
-        f'{shown(value)} is not a statement; expected text such as "A _||_ B | C" or a Statement'
-    )
+    raise InputError(f'{shown(value)} is not a statement; expected text such as "A _||_ B | C" or a Statement')
 
 
 def parse(text: str, variables: Iterable[Hashable] | str | None = None) -> Any:

@@ -110,9 +110,7 @@ def write(claim: Claim, style: Style = ASCII) -> str:
         return style.either.join(write(option, style) for option in claim.options) or style.contradiction
     if isinstance(claim, Determined):
         return f"{names([claim.target], style)} = f({names(claim.arguments, style)})"
-    form, (x, y, z) = (
-        (style.dependent, claim.statement) if isinstance(claim, Not) else (style.independent, claim)
-    )
+    form, (x, y, z) = (style.dependent, claim.statement) if isinstance(claim, Not) else (style.independent, claim)
     return form.format(names(x, style), names(y, style)) + (style.bar + names(z, style) if z else "")
 
 

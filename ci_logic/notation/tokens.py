@@ -12,7 +12,10 @@ RESERVED = re.compile(
     rf"(?i:{'|'.join(sorted(KEYWORDS))}|axioms?|variables?|graph|goal|suppose|assume|case|via|using)\b"
 )
 
-_GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"  # noqa: E501
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
+)
 GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ", strict=True))
 
 
@@ -122,9 +125,7 @@ def without_markup(latex: str) -> str:
 
     def letters(match: re.Match[str]) -> str:
         if macro := match.group(1):
-            return GREEK.get(macro.removeprefix("var")) or {"ast": "*", "prime": "'"}.get(
-                macro, match.group()
-            )
+            return GREEK.get(macro.removeprefix("var")) or {"ast": "*", "prime": "'"}.get(macro, match.group())
         return match.group(2) or ""
 
     return _MARKUP.sub(letters, latex)

@@ -67,17 +67,13 @@ class Cases:
                 line = Line(self.goal, "contradiction", [supposition, line])
         return line if line.claim == self.goal else Line(self.goal, "or introduction", [line])
 
-    def _close(
-        self, prover: Prover, splits: Sequence[Split], rescue: Rescue | None
-    ) -> Recursion[Line | None]:
+    def _close(self, prover: Prover, splits: Sequence[Split], rescue: Rescue | None) -> Recursion[Line | None]:
         """A line that says no more than the goal: one of its options, several, or a contradiction."""
         self.deadline.check()
         for goal in self.wanted:
             if prover.derives(goal):
                 return prover.proof(goal)
-        broken = [
-            s for s in splits if all(map(prover.derives, s.needs)) and not is_true(s.claim, prover.derives)
-        ]
+        broken = [s for s in splits if all(map(prover.derives, s.needs)) and not is_true(s.claim, prover.derives)]
         if broken:
             line = self._narrowed(min(broken, key=lambda split: self._branches(split, prover)), prover)
         else:
@@ -128,9 +124,7 @@ class Cases:
         denied = {s.claim.statement for s in self.splits if isinstance(s.claim, Not)}
         if split.rule == "weak transitivity":
             choices = tuple(Statement(*option).mirrored() for option in options(split.claim)[::-1])
-            other = Split(
-                Alternatives(choices), split.rule, tuple(Statement(*s).mirrored() for s in split.needs)
-            )
+            other = Split(Alternatives(choices), split.rule, tuple(Statement(*s).mirrored() for s in split.needs))
             split = max(split, other, key=lambda way: len({*denied, *self.wanted} & set(options(way.claim))))
         line = Line(split.claim, split.rule, [_proof(prover, need) for need in split.needs])
         denials: list[Line] = []

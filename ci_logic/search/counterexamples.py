@@ -7,7 +7,7 @@ from math import prod
 
 from ci_logic.graphs.graph import Graph
 from ci_logic.graphs.nodes import node_order
-from ci_logic.kernel.claims import Determined, Triple
+from ci_logic.kernel.claims import Triple
 from ci_logic.kernel.coin_network import MAX_ROWS, CoinNetwork
 from ci_logic.kernel.diagram import Diagram
 from ci_logic.kernel.distributions import Covariance, Rows
@@ -48,17 +48,12 @@ class Candidates:
 
     def harder(self, prover: Prover, lacking: Sequence[Triple], tried: list[str]) -> Iterator[Counterexample]:
         universe, deadline = prover.universe, prover.deadline
-        if self.over == "discrete":
-            if universe.size <= MAX_SPACE_VARIABLES:
-                tried.append("linear functions of coins, and small nonlinear tables")
-                stated = [
-                    line.sources[0].claim if line.rule == "function" else None for line in prover.premises
-                ]
-                functions = [universe.masks(as_triple(f)) for f in stated if isinstance(f, Determined)]
-                for rows in small_tables(
-                    universe.size, prover.masks + functions, universe.masks(lacking[0]), deadline
-                ):
-                    yield self._table(universe.names, rows)
+        if self.over == "discrete" and universe.size <= MAX_SPACE_VARIABLES:
+            tried.append("linear functions of coins, and small nonlinear tables")
+            functions = [line.sources[0].claim for line in prover.premises if line.rule == "function"]
+            premises = prover.masks + [universe.masks(as_triple(function)) for function in functions]
+            for rows in small_tables(universe.size, premises, universe.masks(lacking[0]), deadline):
+                yield self._table(universe.names, rows)
         tried.append("distributions of small graphs")
         graphs = connecting_graphs(universe.names, prover.statements, lacking, deadline)
         for graph in islice(graphs, _MOST_GRAPHS_TRIED):
@@ -72,12 +67,8 @@ class Candidates:
         if self.over == "gaussian" and universe.size <= MAX_GAUSSIAN_VARIABLES:
             tried.append("covariance matrices solved for the premises")
             for matrix in candidate_matrices(universe.size, prover.masks, deadline):
-                entry = dict(
-                    zip(product(universe.names, repeat=2), (e for row in matrix for e in row), strict=True)
-                )
-                rows_ = (
-                    tuple(entry.get((a, b), Fraction(a == b)) for b in self.variables) for a in self.variables
-                )
+                entry = dict(zip(product(universe.names, repeat=2), (e for row in matrix for e in row), strict=True))
+                rows_ = (tuple(entry.get((a, b), Fraction(a == b)) for b in self.variables) for a in self.variables)
                 yield Counterexample(Covariance(self.variables, tuple(rows_)))
 
     def of_network(self, network: CoinNetwork) -> Counterexample:
@@ -99,22 +90,16 @@ class Candidates:
         rows = []
         for runs in product(*(factor.rows for factor in factors)):
             states = zip(*(cell for cell, _ in runs), strict=True)
-            cell = tuple(
-                seen.setdefault(state, len(seen)) for seen, state in zip(numbers, states, strict=True)
-            )
+            cell = tuple(seen.setdefault(state, len(seen)) for seen, state in zip(numbers, states, strict=True))
             rows.append((cell, prod((p for _, p in runs), start=Fraction(1))))
         return Counterexample(Rows(self.variables, tuple(sorted(rows))))
 
-    def _table(
-        self, names: Sequence[Hashable], weights: Mapping[tuple[int, ...], int | Fraction]
-    ) -> Counterexample:
+    def _table(self, names: Sequence[Hashable], weights: Mapping[tuple[int, ...], int | Fraction]) -> Counterexample:
         """The other variables are constant."""
         total, rows = sum(weights.values()), []
         for cell, weight in weights.items():
             state = dict(zip(names, cell, strict=True))
-            rows.append(
-                (tuple(state.get(variable, 0) for variable in self.variables), Fraction(weight) / total)
-            )
+            rows.append((tuple(state.get(variable, 0) for variable in self.variables), Fraction(weight) / total))
         return Counterexample(Rows(self.variables, tuple(sorted(rows))))
 
     def _generic(self, graph: Diagram) -> Counterexample:

@@ -38,9 +38,7 @@ def _solved(size: int, atoms: list[Atom], random: Random) -> Matrix | None:
     matrix = [[Fraction(size + 1) * (i == j) for j in range(size)] for i in range(size)]
     sparsity = random.choice([0, 0.2, 0.4, 0.6])
     for i, j in combinations(range(size), 2):
-        matrix[i][j] = matrix[j][i] = Fraction(
-            0 if random.random() < sparsity else random.choice([-2, -1, 1, 2])
-        )
+        matrix[i][j] = matrix[j][i] = Fraction(0 if random.random() < sparsity else random.choice([-2, -1, 1, 2]))
     fixed: set[frozenset[int]] = set()
     for i, j, given in sorted(atoms, key=lambda atom: atom[2].bit_count() + 2 * random.random()):
         block = list(members(given))
@@ -62,9 +60,7 @@ def _solved(size: int, atoms: list[Atom], random: Random) -> Matrix | None:
 
 def _adjugate(matrix: Matrix) -> Matrix:
     others = [[k for k in range(len(matrix)) if k != i] for i in range(len(matrix))]
-    return [
-        [(-1) ** (i + j) * minor(matrix, a, b) for j, b in enumerate(others)] for i, a in enumerate(others)
-    ]
+    return [[(-1) ** (i + j) * minor(matrix, a, b) for j, b in enumerate(others)] for i, a in enumerate(others)]
 
 
 def _in_integers(matrix: Matrix) -> Matrix:

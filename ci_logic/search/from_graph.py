@@ -13,9 +13,7 @@ from ci_logic.search.open_graphs import diagram_of, open_part
 from ci_logic.statements import CONTRADICTION
 
 
-def graph_evidence(
-    question: Question, graph: Diagram, deadline: Deadline
-) -> Iterator[Line | Diagram | Counterexample]:
+def graph_evidence(question: Question, graph: Diagram, deadline: Deadline) -> Iterator[Line | Diagram | Counterexample]:
     """A proof from the graph alone, or else witnesses to try. Further premises may rule those out."""
     denied = [premise for premise in question.premises if isinstance(premise, Not)]
     wanted = [option for option in options(question.goal) if isinstance(option, Triple)]
@@ -26,7 +24,8 @@ def graph_evidence(
 
     for goal in lacking:
         intersection = "intersection" in question.axioms.extras
-        if line := prove_separation(graph, goal, graph_assumptions(graph, goal), intersection, deadline):
+        if graph.separates(goal):
+            line = prove_separation(graph, goal, graph_assumptions(graph, goal), intersection, deadline)
             for premise in denied:
                 if premise.statement == goal:
                     line = Line(CONTRADICTION, "elimination", [Line(premise, "assumption"), line])

@@ -27,11 +27,7 @@ def anterior(graph: Diagram, nodes: Variables) -> list[Hashable]:
 def graph_assumptions(graph: Diagram, goal: Triple) -> Markov:
     """The graph's ordered Markov statements: among all nodes for a DAG, else among the goal's ancestors."""
     mixed = graph.bidirected or graph.undirected
-    order = (
-        tuple(sorted(anterior(graph, _NONE.union(*goal)), key=graph.place.__getitem__))
-        if mixed
-        else graph.nodes
-    )
+    order = tuple(sorted(anterior(graph, _NONE.union(*goal)), key=graph.place.__getitem__)) if mixed else graph.nodes
     place = {node: place for place, node in enumerate(order)} if mixed else graph.place
 
     def assume(node: Hashable, blanket: Variables, needed: Variables) -> Line:
@@ -41,10 +37,8 @@ def graph_assumptions(graph: Diagram, goal: Triple) -> Markov:
     return assume
 
 
-def prove_separation(
-    graph: Diagram, goal: Triple, markov: Markov, intersection: bool, deadline: Deadline
-) -> Line | None:
-    """The proof, or None if the graph does not separate the goal.
+def prove_separation(graph: Diagram, goal: Triple, markov: Markov, intersection: bool, deadline: Deadline) -> Line:
+    """The proof of a goal that the graph separates.
 
     Outside the condition, the ancestors fall into those linked to the left side in the moral graph and the
     rest. The two parts stay independent as the nodes join them in order, each by one contraction.
@@ -54,8 +48,6 @@ def prove_separation(
     order = anterior(graph, asked)
     blankets = _blankets(graph, order, deadline)
     left = _linked(x, z, blankets, graph)
-    if not left.isdisjoint(y):
-        return None
     start = frozenset(node for node in order if graph.neighbours[node])
     own, other, given = start & left, start - left - z, start & z
     line = _undirected_part(graph, own, other, given, intersection) if own and other else None
@@ -67,9 +59,7 @@ def prove_separation(
         if clique and (clique <= left) != on_left:
             own, other, given, on_left = other, own - z, given | (own & z), not on_left
         if len(own) + len(other) > crowded:
-            own, other = (
-                frozenset(v for v in s if v in asked or last_use.get(v, -1) >= time) for s in (own, other)
-            )
+            own, other = (frozenset(v for v in s if v in asked or last_use.get(v, -1) >= time) for s in (own, other))
             crowded = 2 * (len(own) + len(other)) + _SLACK
         if own and own <= z:
             own, given = _NONE, given | own
@@ -81,7 +71,9 @@ def prove_separation(
                 step = Line(Statement.trusted(other, own | added, given), "contraction", parts)
             line = step
         own |= added
-    return line and weaken(line, goal)
+    if line is None:
+        raise RuntimeError(f"the graph does not separate {goal}")
+    return weaken(line, goal)
 
 
 def _blankets(graph: Diagram, order: list[Hashable], deadline: Deadline) -> dict[Hashable, Variables]:
@@ -96,9 +88,7 @@ def _blankets(graph: Diagram, order: list[Hashable], deadline: Deadline) -> dict
     return blankets
 
 
-def _linked(
-    x: Variables, z: Variables, blankets: Mapping[Hashable, Variables], graph: Diagram
-) -> set[Hashable]:
+def _linked(x: Variables, z: Variables, blankets: Mapping[Hashable, Variables], graph: Diagram) -> set[Hashable]:
     """A node and its blanket are a clique of the moral graph."""
     cliques_of: dict[Hashable, list[set[Hashable]]] = {}
     for node, blanket in blankets.items():
@@ -115,9 +105,7 @@ def _linked(
     return linked
 
 
-def _undirected_part(
-    graph: Diagram, left: Variables, right: Variables, given: Variables, intersection: bool
-) -> Line:
+def _undirected_part(graph: Diagram, left: Variables, right: Variables, given: Variables, intersection: bool) -> Line:
     """Intersection builds the separation from local statements. Without it, it must be assumed whole."""
     if not intersection or len(left) + len(right) > MAX_NODES_IN_FULL:
         return Line(Statement.trusted(left, right, given), "assumption")

@@ -90,6 +90,5 @@ def numbered(last: Line) -> list[Step]:
     lines = sorted(ancestry(merged[last]), key=lambda line: line.rule != "assumption")
     number = {line: place for place, line in enumerate(lines, 1)}
     return [
-        Step(line.claim, line.rule, tuple([number[source] for source in line.sources]), line.identity)
-        for line in lines
+        Step(line.claim, line.rule, tuple([number[source] for source in line.sources]), line.identity) for line in lines
     ]

@@ -21,9 +21,7 @@ def coin_networks(
         return
     *others, last = names = sorted(model.variables, key=node_order)
     if isinstance(model, Copies):
-        yield CoinNetwork(
-            [Sum(names[0], (), (0,)), *(Sum(name, (names[0],), ()) for name in names[1:])], over
-        )
+        yield CoinNetwork([Sum(names[0], (), (0,)), *(Sum(name, (names[0],), ()) for name in names[1:])], over)
     else:
         coins = [Sum(name, (), (coin,)) for coin, name in enumerate(others)]
         yield CoinNetwork([*coins, Sum(last, tuple(others), ())], over)

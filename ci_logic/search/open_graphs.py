@@ -47,9 +47,7 @@ def open_part(graph: Diagram, statement: Triple) -> list[Arrow]:
                 arrows.append((b, "->" if kind == "<-" else kind, a) if backwards else (a, kind, b))
                 state = step[0]
             return arrows[::-1]
-        for node, kind in sorted(
-            graph.onward(*state, statement.given), key=lambda s: (graph.place[s[0]], s[1])
-        ):
+        for node, kind in sorted(graph.onward(*state, statement.given), key=lambda s: (graph.place[s[0]], s[1])):
             if (following := (node, kind[-1] == ">")) not in came:
                 came[following] = state, kind
                 queue.append(following)
@@ -84,9 +82,7 @@ def connecting_graphs(
                 for start in (node for node in nodes if node in goal.left):
                     yield from walk(arrows, goal, [(start, False)], steps)
 
-    def walk(
-        arrows: list[Arrow], goal: Triple, trail: list[tuple[Hashable, bool]], steps: int
-    ) -> Iterator[Diagram]:
+    def walk(arrows: list[Arrow], goal: Triple, trail: list[tuple[Hashable, bool]], steps: int) -> Iterator[Diagram]:
         node, came_by_head = trail[-1]
         if node in goal.right:
             yield from connect(arrows, longest)

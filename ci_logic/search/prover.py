@@ -21,7 +21,9 @@ from ci_logic.search.universe import Universe, neighbourhoods, relevant
 
 _SMALL = 9  # variables: the table costs next to nothing, and the shortest proof is worth a search
 _NEIGHBOURHOOD = 18
-_EFFORT_SMALL, _EFFORT_FIRST, _EFFORT_POLISH, _EFFORT_LAST = 40_000, 4_000, 300, 600_000
+# How hard to look for a short proof, in the units of `cheapest_fact`: without a proof in hand, and with one.
+_EFFORT_SMALL, _EFFORT_FIRST, _EFFORT_LAST = 40_000, 2_500, 600_000
+_EFFORT_SMALL_POLISH, _EFFORT_POLISH = 1_000, 300
 
 
 class Prover:
@@ -85,8 +87,9 @@ class Prover:
         if size <= _SMALL:
             if not self.table.holds(*target):
                 return None
-            found = [self._cheapest(self.facts, target, _EFFORT_SMALL), self._from_structure(goal, target)]
-            return min(filter(None, found), key=length, default=None) or self._traced(target)
+            if line := self._from_structure(goal, target):
+                return self._shorter(line, self.facts, target, _EFFORT_SMALL_POLISH)
+            return self._cheapest(self.facts, target, _EFFORT_SMALL) or self._traced(target)
         if any(fact.cost_of(target) < NEVER for fact in self.facts):
             return self._cheapest(self.facts, target, _EFFORT_POLISH)
         if line := self._from_structure(goal, target):
@@ -105,8 +108,8 @@ class Prover:
 
     def _from_structure(self, goal: Triple, target: Masks) -> Line | None:
         for dag in self._dags([goal]):
-            if line := prove_separation(dag.graph, goal, dag.markov, False, self.deadline):
-                return line
+            if dag.graph.separates(goal):
+                return prove_separation(dag.graph, goal, dag.markov, False, self.deadline)
         fact = by_halving(self.facts, target, self.deadline) or by_dependency_basis(
             self.facts, target, self.universe.everything, self.deadline
         )
@@ -123,6 +126,9 @@ class Prover:
         """Search again among only the premises that a proof used."""
         used = set(ancestry(line))
         facts = [f for f in self.facts if f.line and (f.line in used or used.intersection(f.line.sources))]
+        return self._shorter(line, facts, target, effort)
+
+    def _shorter(self, line: Line, facts: Sequence[Fact], target: Masks, effort: int) -> Line:
         shorter = self._cheapest(facts, target, effort)
         return shorter if shorter and length(shorter) < length(line) else line
 

@@ -61,9 +61,7 @@ def _best_chain(links: list[Link], worth: list[int], asked: int, deadline: Deadl
     for number, (node, fact) in enumerate(links):
         deadline.check()
         outside = ~(fact.span ^ node)
-        fitting = (
-            (total, other) for total, other in reversed(ranked) if not links[other].fact.span & outside
-        )
+        fitting = ((total, other) for total, other in reversed(ranked) if not links[other].fact.span & outside)
         total, previous[number] = next(fitting, (0, None))
         insort(ranked, (total + worth[number], number))
     at = next((number for _, number in reversed(ranked) if not asked & ~links[number].fact.span), None)

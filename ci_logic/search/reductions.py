@@ -36,9 +36,7 @@ def by_halving(premises: Sequence[Fact], goal: Masks, deadline: Deadline) -> Fac
     return unwound(reach(*goal))
 
 
-def by_dependency_basis(
-    premises: Sequence[Fact], goal: Masks, everything: int, deadline: Deadline
-) -> Fact | None:
+def by_dependency_basis(premises: Sequence[Fact], goal: Masks, everything: int, deadline: Deadline) -> Fact | None:
     """Beeri's refinement, which is complete for premises that mention every variable.
 
     The variables outside the goal's condition fall into blocks, each independent of all the others.
@@ -52,9 +50,7 @@ def by_dependency_basis(
         deadline.check()
         block, apart = blocks.pop()
         if block & x and block & y:
-            cuts = (
-                p for p in saturated if block & p.masks[0] and block & p.masks[1] and not block & p.masks[2]
-            )
+            cuts = (p for p in saturated if block & p.masks[0] and block & p.masks[1] and not block & p.masks[2])
             if (cut := next(cuts, None)) is None:
                 return None
             for part in (block & cut.masks[0], block & cut.masks[1]):

@@ -67,9 +67,7 @@ class _History:
         return [(1 << i, 1 << other, given) for other, given in way]
 
 
-def traced_fact(
-    size: int, premises: Sequence[Fact], goal: Masks, extras: Collection[str], deadline: Deadline
-) -> Fact:
+def traced_fact(size: int, premises: Sequence[Fact], goal: Masks, extras: Collection[str], deadline: Deadline) -> Fact:
     """A fact that holds the goal, which must be in the closure.
 
     The history is about single variables. Redoing each of its steps on the strongest facts at hand settles

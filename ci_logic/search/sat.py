@@ -22,6 +22,10 @@ _CONFLICTS_A_CALL = 2000
 _MOST_CORE_SHRUNK = 300
 
 
+def _has(table: Table, atom: Atom) -> bool:
+    return bool(table.rows.get(atom[:2], 0) >> atom[2] & 1)
+
+
 class Solver:
     """Looks for models that hold all of `base`, a table already closed under the rules without cases."""
 
@@ -58,14 +62,12 @@ class Solver:
         if x & x - 1 or y & y - 1:
             parts = [self.literal(as_masks(atom)) for atom in chain_of(statement)]
             literal = next(self._fresh)
-            self._solver.append_formula(
-                [[-literal, part] for part in parts] + [[literal, *(-p for p in parts)]]
-            )
+            self._solver.append_formula([[-literal, part] for part in parts] + [[literal, *(-p for p in parts)]])
         elif x > y:
             literal = self.literal((y, x, z))
         else:
             i, j = x.bit_length() - 1, y.bit_length() - 1
-            if self.base.rows.get((i, j), 0) >> z & 1:
+            if _has(self.base, (i, j, z)):
                 literal = self.true
             else:
                 literal = self.atoms[i, j, z] = next(self._fresh)
@@ -89,31 +91,30 @@ class Solver:
         if missing_one_of:
             atoms = [self.literal(as_masks(atom)) for atom in missing_one_of]
             self._solver.add_clause([-assuming[-1], *(-atom for atom in atoms)])
+        held: list[int] = []
+        table = self.base
         with progress.activity("searching through cases"):
-            while self.solve([*self._switches, *assuming]):
-                values = self.values(max(self.atoms.values(), default=0))
-                chosen = [atom for atom, variable in self.atoms.items() if values[variable - 1] > 0]
-                masks = list(map(as_masks, chosen))
-                table = (
-                    close(self.base.size, masks, self.axioms.extras, self.deadline, self.base)
-                    if masks
-                    else self.base
-                )
-                broken = sum(
-                    self.add_rule(rule, table, unmet_only=True) for rule in self.rules if self._splits(rule)
-                )
-                keeps = all(self._meets(table, claim) for claim in self._claims)
-                if missing_one_of and all(
-                    table.rows.get((i, j), 0) >> given & 1 for i, j, given in missing_one_of
-                ):
-                    keeps = False
-                if keeps and not broken:
-                    return table
-                if masks:
-                    for rule in self.rules:
-                        if not self._splits(rule):
-                            self.add_rule(rule, table)
+            while (solved := self.solve([*self._switches, *assuming, *held])) or held:
+                if solved:
+                    table = self._closed_solution()
+                    broken = [self.add_rule(rule, table, unmet_only=True) for rule in self.rules if self._splits(rule)]
+                    misses = not missing_one_of or not all(_has(table, atom) for atom in missing_one_of)
+                    if misses and all(self._meets(table, claim) for claim in self._claims):
+                        if not any(broken):
+                            return table
+                        # Build on this table for as long as that works. It needs no clauses for the closure.
+                        held = [variable for atom, variable in self.atoms.items() if _has(table, atom)]
+                        continue
+                held = []
+                for rule in self.rules:
+                    if table is not self.base and not self._splits(rule):
+                        self.add_rule(rule, table)
         return None
+
+    def _closed_solution(self) -> Table:
+        values = self.values(max(self.atoms.values(), default=0))
+        chosen = [as_masks(atom) for atom, variable in self.atoms.items() if values[variable - 1] > 0]
+        return close(self.base.size, chosen, self.axioms.extras, self.deadline, self.base) if chosen else self.base
 
     def core(self) -> list[Split]:
         """After `model` found none: few splits that leave no model."""

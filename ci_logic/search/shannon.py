@@ -75,9 +75,7 @@ class Program:
         for denominator in _DENOMINATORS:
             exact = [(number, Fraction(weight).limit_denominator(denominator)) for number, weight in used]
             premises = [(self.premises[number], w) for number, w in exact if number < len(given)]
-            summed = [
-                (self._term(terms[number - len(given)]), w) for number, w in exact if number >= len(given)
-            ]
+            summed = [(self._term(terms[number - len(given)]), w) for number, w in exact if number >= len(given)]
             summed += [(term, w) for premise, w in premises for term in self._left_out(premise)]
             identity = Identity(tuple(premises), tuple(summed))
             try:

@@ -80,9 +80,7 @@ def _weighted(weights: tuple[int, ...], most_states: int) -> Space:
 def _linear(modulus: int, coins: int) -> Space:
     """Fair coins with `modulus` sides, of which a variable shows some sums."""
     outcomes = list(product(range(modulus), repeat=coins))
-    sums = [
-        [sum(a * b for a, b in zip(form, o, strict=True)) % modulus for o in outcomes] for form in outcomes
-    ]
+    sums = [[sum(a * b for a, b in zip(form, o, strict=True)) % modulus for o in outcomes] for form in outcomes]
     return Space([1] * len(outcomes), _Family(list(map(_renumbered, sums))), len(outcomes))
 
 
@@ -90,9 +88,7 @@ def _spaces() -> Iterator[Space]:
     """From simple to hard. Up to the binary ones, they refute every false claim about four variables."""
     yield from (_linear(*shape) for shape in [(2, 2), (2, 3), (3, 2)])
     yield _weighted((1, 1, 1, 1), 4)
-    yield from (
-        _weighted(weights, 2) for weights in [(1, 1, 1, 1, 2), (1, 1, 1, 1, 2, 2), (1, 1, 1, 1, 1, 2)]
-    )
+    yield from (_weighted(weights, 2) for weights in [(1, 1, 1, 1, 2), (1, 1, 1, 1, 2, 2), (1, 1, 1, 1, 1, 2)])
     yield from (_linear(*shape) for shape in [(2, 4), (3, 3), (5, 2)])
     yield from (_weighted(weights, 4) for weights in [(1, 1, 1, 1, 2), (1, 1, 1, 1, 1, 1)])
 
@@ -143,9 +139,7 @@ def _solutions(
             # Few states make independence likely, and many make it rare: keep some of each.
             states = sum(space.entropy[column] for column in choices.values())
             kept = np.argsort(states * random.random(ways) ** 2)[: breadth // count]
-        choices = {v: column[kept, None] for v, column in choices.items()} | {
-            variable: np.arange(count)[None, :]
-        }
+        choices = {v: column[kept, None] for v, column in choices.items()} | {variable: np.arange(count)[None, :]}
         placed |= 1 << variable
         fits = np.ones((len(kept), count), bool)
         for premise in _testable(premises, placed, variable):

@@ -75,9 +75,7 @@ class Inquiry:
             return self._by_shannon(prover, None)
         return None
 
-    def _refute(
-        self, case: OpenCase, candidates: Callable[[Sequence[Triple]], Iterator[Counterexample]]
-    ) -> None:
+    def _refute(self, case: OpenCase, candidates: Callable[[Sequence[Triple]], Iterator[Counterexample]]) -> None:
         """Raise `_Refuted` with a counterexample, if one is found."""
         prover, lacking = case
         if not lacking:
@@ -112,12 +110,8 @@ class Inquiry:
     def _by_shannon(self, prover: Prover, goals: Sequence[Triple] | None) -> Line | None:
         """A line for one of the goals or, given none, for any statement that the axioms do not derive."""
         universe = prover.universe
-        lines: dict[Claim, Line | None] = {
-            _stated(f.line).claim: _stated(f.line) for f in prover.facts if f.line
-        }
-        lines |= {
-            line.sources[0].claim: line.sources[0] for line in prover.premises if line.rule == "function"
-        }
+        lines: dict[Claim, Line | None] = {_stated(f.line).claim: _stated(f.line) for f in prover.facts if f.line}
+        lines |= {line.sources[0].claim: line.sources[0] for line in prover.premises if line.rule == "function"}
         models = list(prover.masks)
         if prover.extras and universe.size <= _MOST_MIXED:
             added = list(map(as_masks, atoms(prover.table, close(universe.size, models, (), self.deadline))))
@@ -130,9 +124,7 @@ class Inquiry:
                 goals = [universe.statement(term) for term in program.terms if not prover.table.holds(*term)]
             for goal in goals:
                 if identity := program.identity(goal):
-                    sources = [
-                        lines[claim] or prover.proof(Statement(*claim)) for claim, _ in identity.premises
-                    ]
+                    sources = [lines[claim] or prover.proof(Statement(*claim)) for claim, _ in identity.premises]
                     return Line(goal, "shannon", [line for line in sources if line], identity)
         except OutOfTime:
             raise

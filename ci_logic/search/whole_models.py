@@ -25,18 +25,14 @@ def in_every_model(
         while shared and (doubtful := list(atoms(shared, unless=base))):
             if (other := solver.model(missing_one_of=doubtful)) is None:
                 break
-            shared = Table(
-                base.size, {pair: row & other.rows.get(pair, 0) for pair, row in shared.rows.items()}
-            )
+            shared = Table(base.size, {pair: row & other.rows.get(pair, 0) for pair, row in shared.rows.items()})
     return shared
 
 
 def every_model(universe: Universe, axioms: Axioms, deadline: Deadline) -> Iterator[Table]:
     """Each model of the axioms once. Memory does not grow with their number."""
     size, everything = universe.size, universe.everything
-    full = Table(
-        size, {(i, j): family(everything ^ 1 << i ^ 1 << j) for i, j in combinations(range(size), 2)}
-    )
+    full = Table(size, {(i, j): family(everything ^ 1 << i ^ 1 << j) for i, j in combinations(range(size), 2)})
     with Solver(universe, Table(size, {}), axioms, deadline) as solver:
         elementary = list(atoms(full))
         # Asked first, these are the solver's variables 2, 3, ...
@@ -71,9 +67,7 @@ def maximal_statements(table: Table, deadline: Deadline) -> list[Masks]:
                 added = 1 << variable
                 for grown, other in ((x, y), (y, x)):
                     sides = min(grown | added, other), max(grown | added, other)
-                    both = wider.get(sides) or conditions & without[variable] & table.contexts(
-                        added, other, grown
-                    )
+                    both = wider.get(sides) or conditions & without[variable] & table.contexts(added, other, grown)
                     if both:
                         wider[sides] = both
                         maximal &= ~(both | both << added)

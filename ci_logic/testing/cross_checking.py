@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping
 from itertools import combinations, islice
-from math import prod
+from math import inf, prod
 from random import Random
 from typing import Any
 
@@ -30,8 +30,8 @@ from ci_logic.semantics.formats.reading import as_network, is_network
 from ci_logic.semantics.network import Network
 from ci_logic.semantics.sampling import random_distribution
 from ci_logic.statements import Statement
-from ci_logic.testing.families import induced
 from ci_logic.testing.cross_report import MOST_LISTED, Comparison, CrossReport, Disagreement
+from ci_logic.testing.families import induced
 
 # How much of a distribution is taken, in cells and in nodes: for the Markov check, then to list independences.
 _OWN_SIZES = ((1 << 18, 18), (1 << 18, 11))
@@ -55,28 +55,19 @@ def cross_check(model: Any, *, seed: int = 0, samples: int = 100, exhaustive_to:
     >>> report.ok, report.checked
     (True, 24)
     """
-    for name, value, most in (
-        ("seed", seed, None),
-        ("samples", samples, None),
-        ("exhaustive_to", exhaustive_to, MAX_VARIABLES),
-    ):
-        if not isinstance(value, int) or value < (name == "samples") or value > (most or value):
-            raise InputError(
-                f"{name}={shown(value)}; expected a whole number{f' up to {most}' if most else ''}, above 0"
-            )
+    bounds = (("seed", seed, 0, inf), ("samples", samples, 1, inf), ("exhaustive_to", exhaustive_to, 0, MAX_VARIABLES))
+    for name, value, least, most in bounds:
+        if not isinstance(value, int) or not least <= value <= most:
+            raise InputError(f"{name}={shown(value)}; expected a whole number from {least} to {most}")
     network = as_network(model) if is_network(model) else None
     given = as_graph(network or model)
     graph = induced(given.oriented(), given.nodes)
     axioms = as_axioms(_KIND_AXIOMS.get(graph.kind, "semigraphoid"))
     edges = len(graph.directed) + len(graph.bidirected) + len(graph.undirected)
-    kind = (
-        "network"
-        if network
-        else given.kind.upper()
-        if given.kind.endswith(("ag", "mg"))
-        else f"{given.kind} graph"
+    kind = "network" if network else given.kind.upper() if given.kind.endswith(("ag", "mg")) else f"{given.kind} graph"
+    subject = (
+        f"{kind} of {counted(len(graph), 'node')} and {counted(edges, 'edge')}, under the {axioms_text(axioms)} axioms"
     )
-    subject = f"{kind} of {counted(len(graph), 'node')} and {counted(edges, 'edge')}, under the {axioms_text(axioms)} axioms"
     report, random = CrossReport(subject, seed), Random(seed)
     try:
         basis = markov_basis(graph) if len(graph) <= exhaustive_to else None
@@ -102,21 +93,17 @@ def _separator(graph: Graph, x: Hashable, y: Hashable) -> frozenset[Hashable] | 
         return None
 
 
-def _exhaustive(
-    graph: Graph, basis: list[Statement], axioms: Axioms, random: Random, report: CrossReport
-) -> None:
+def _exhaustive(graph: Graph, basis: list[Statement], axioms: Axioms, random: Random, report: CrossReport) -> None:
     universe, size = Universe(graph.nodes, sort=False), len(graph)
     derived = close(size, map(universe.masks, basis), axioms.extras, Deadline())
     separated = Table(size, separation_table(graph))
     found = report.disagreements
     if any(derived.rows.get(pair, 0) != row for pair, row in separated.rows.items()):
         found += [
-            Disagreement(_DERIVATION, s, "derived, but not separated")
-            for s in _only_in(derived, separated, universe)
+            Disagreement(_DERIVATION, s, "derived, but not separated") for s in _only_in(derived, separated, universe)
         ]
         found += [
-            Disagreement(_DERIVATION, s, "separated, but not derived")
-            for s in _only_in(separated, derived, universe)
+            Disagreement(_DERIVATION, s, "separated, but not derived") for s in _only_in(separated, derived, universe)
         ]
     pairs = list(combinations(range(size), 2))
     picks = [(*random.choice(pairs), random.getrandbits(size)) for _ in range(min(_SPOT_QUERIES, len(pairs)))]
@@ -126,9 +113,7 @@ def _exhaustive(
         queries, statements, graph.separated_many([tuple(map(list, s)) for s in statements]), strict=True
     ):
         if says != derived.holds(*masks):
-            found.append(
-                Disagreement(_DERIVATION, statement, f"separated() says {says}, the closure {not says}")
-            )
+            found.append(Disagreement(_DERIVATION, statement, f"separated() says {says}, the closure {not says}"))
     separable = 0
     for i, j in pairs:
         x, y, row = graph.nodes[i], graph.nodes[j], derived.rows.get((i, j), 0)
@@ -136,9 +121,7 @@ def _exhaustive(
         statement = Statement([x], [y], separator or ())
         if separator is None:
             if row:
-                found.append(
-                    Disagreement(_SEPARATORS, statement, "no separator was found, yet one is derivable")
-                )
+                found.append(Disagreement(_SEPARATORS, statement, "no separator was found, yet one is derivable"))
         elif row & family(mask := universe.mask(separator)) != 1 << mask:
             fault = "a proper subset is derivable" if row >> mask & 1 else "it is not derivable"
             found.append(Disagreement(_SEPARATORS, statement, f"given as a minimal separator, but {fault}"))
@@ -182,12 +165,8 @@ def _sampled(graph: Graph, axioms: Axioms, samples: int, random: Random, report:
                 members = [node for node in graph.nodes if node in separator]
                 statement = Statement([x], [y], members)
                 dropped = random.sample(members, min(2, len(members)))
-                if not derivable(statement) or any(
-                    derivable(Statement([x], [y], separator - {v})) for v in dropped
-                ):
-                    report.disagreements.append(
-                        Disagreement(_SEPARATORS, statement, "not a minimal separator")
-                    )
+                if not derivable(statement) or any(derivable(Statement([x], [y], separator - {v})) for v in dropped):
+                    report.disagreements.append(Disagreement(_SEPARATORS, statement, "not a minimal separator"))
             activity.done += 1
     report.comparisons += [
         Comparison(
@@ -224,18 +203,13 @@ def _distribution(graph: Graph, network: Network | None, random: Random, report:
     except LimitError as limit:
         report.comparisons.append(Comparison(f"{whose} joint is Markov", "skipped", 0, str(limit)))
         return
-    report.disagreements += [
-        Disagreement(_DISTRIBUTION, v.statement, f"fails: {v.witness}") for v in markov.violations
-    ]
+    report.disagreements += [Disagreement(_DISTRIBUTION, v.statement, f"fails: {v.witness}") for v in markov.violations]
     separated, universe = Table(len(listed), separation_table(listed)), Universe(listed.nodes, sort=False)
     report.disagreements += [
-        Disagreement(_DISTRIBUTION, s, "separated, but dependent")
-        for s in _only_in(separated, holds, universe)
+        Disagreement(_DISTRIBUTION, s, "separated, but dependent") for s in _only_in(separated, holds, universe)
     ]
     report.unfaithful += _only_in(holds, separated, universe)
-    report.unfaithful_count = sum(
-        (row & ~separated.rows[pair]).bit_count() for pair, row in holds.rows.items()
-    )
+    report.unfaithful_count = sum((row & ~separated.rows[pair]).bit_count() for pair, row in holds.rows.items())
 
     def coverage(of: Graph) -> tuple[str, str]:
         return ("exhaustive", "") if len(of) == len(graph) else ("sampled", f"; {len(of)} of the nodes")
@@ -254,9 +228,7 @@ def _distribution(graph: Graph, network: Network | None, random: Random, report:
         report.notes.append(network.notes[0] + more)
 
 
-def _ancestral_part(
-    graph: Graph, states: Mapping[Hashable, int], cells: int, size: int, random: Random
-) -> Graph:
+def _ancestral_part(graph: Graph, states: Mapping[Hashable, int], cells: int, size: int, random: Random) -> Graph:
     """As many nodes as fit, near each other. With their ancestors, so that a network keeps its own tables."""
     if len(graph) <= size and prod(states[node] for node in graph.nodes) <= cells:
         return graph

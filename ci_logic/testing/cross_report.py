@@ -66,14 +66,11 @@ class CrossReport(Displayed):
     def _blocks(self) -> Iterator[Block]:
         yield f"{'all agree' if self.ok else 'DISAGREEMENT'}: {self.subject}"
         rows = [
-            [c.what, c.coverage, c.on if c.coverage == "skipped" else f"{c.number:,} {c.on}"]
-            for c in self.comparisons
+            [c.what, c.coverage, c.on if c.coverage == "skipped" else f"{c.number:,} {c.on}"] for c in self.comparisons
         ]
         yield Grid(["compared", "coverage", "on"], rows, len(rows))
         yield from (f"{d.between}: {d.statement}: {d.detail}" for d in self.disagreements)
         if self.unfaithful:
-            yield (
-                f"unfaithful, which is no disagreement: the distribution has "
-                f"{counted(self.unfaithful_count, 'independence')} that the graph does not show, such as {self.unfaithful[0]}"
-            )
+            extra = f"{counted(self.unfaithful_count, 'independence')} that the graph does not show"
+            yield f"unfaithful, which is no disagreement: the distribution has {extra}, such as {self.unfaithful[0]}"
         yield from (f"note: {note}" for note in self.notes)

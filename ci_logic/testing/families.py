@@ -51,8 +51,7 @@ def acyclic_edge_sets(size: int) -> Iterator[Edges]:
 def count_dags(size: int) -> int:
     """Robinson's recurrence."""
     signed = (
-        (-1) ** (k + 1) * comb(size, k) * 2 ** (k * (size - k)) * count_dags(size - k)
-        for k in range(1, size + 1)
+        (-1) ** (k + 1) * comb(size, k) * 2 ** (k * (size - k)) * count_dags(size - k) for k in range(1, size + 1)
     )
     return sum(signed) if size else 1
 

@@ -82,10 +82,7 @@ def find_fault(
         expected = _expected(kind, arguments, axioms)
         try:
             got = function(
-                *(
-                    set(a) if isinstance(a, frozenset) else list(a) if isinstance(a, list) else a
-                    for a in arguments
-                )
+                *(set(a) if isinstance(a, frozenset) else list(a) if isinstance(a, list) else a for a in arguments)
             )
             right = (
                 _is_minimal(arguments, got, expected)
@@ -108,14 +105,10 @@ def find_fault(
     )
     cases = _cases(kind, graphs, axioms, size)
     try:
-        found = first_fault(
-            find(cases, lambda case: bool(first_fault(case)), settings=quiet, random=Random(seed))
-        )
+        found = first_fault(find(cases, lambda case: bool(first_fault(case)), settings=quiet, random=Random(seed)))
     except NoSuchExample:
         return None
-    while found and (
-        smaller := next(filter(None, map(fault, _without_a_variable(kind, found.arguments))), None)
-    ):
+    while found and (smaller := next(filter(None, map(fault, _without_a_variable(kind, found.arguments))), None)):
         found = smaller
     return found
 
@@ -132,10 +125,7 @@ def _calls(kind: str, case: Any) -> list[tuple[Any, ...]]:
     else:
         random = Random(0)
         placings = [tuple(random.choices(range(4), (1, 1, 2, 2), k=len(names))) for _ in range(_QUERIES)]
-    queries = [
-        [frozenset(compress(names, (p == part for p in placing))) for part in range(3)]
-        for placing in placings
-    ]
+    queries = [[frozenset(compress(names, (p == part for p in placing))) for part in range(3)] for placing in placings]
     return [(case, x, y, z) for x, y, z in sorted(queries, key=lambda query: sum(map(len, query))) if x and y]
 
 
@@ -193,7 +183,5 @@ def _cases(kind: str, graphs: str, axioms: Any, size: int) -> Any:
         return claims[:-1], claims[-1]
 
     if kind == "entailment":
-        return (
-            st.tuples(strategies.premise_sets(size, max_size=3), strategies.statements(size)) | near_misses()
-        )
+        return st.tuples(strategies.premise_sets(size, max_size=3), strategies.statements(size)) | near_misses()
     return strategies.distributions(2, size) if kind == "independence" else families[graphs](2, size)

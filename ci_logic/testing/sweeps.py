@@ -43,9 +43,7 @@ def sweep(
     if (kind := str(over).lower().replace("-", " ")) not in KINDS:
         raise unknown_name("family to sweep", over, KINDS)
     if not (isinstance(size, int) and size >= 0 and isinstance(chunk, int) and chunk >= 1):
-        raise InputError(
-            f"size={shown(size)}, chunk={shown(chunk)}; expected whole numbers, and a chunk of 1 or more"
-        )
+        raise InputError(f"size={shown(size)}, chunk={shown(chunk)}; expected whole numbers, and a chunk of 1 or more")
     if size > MAX_SWEEP_NODES:
         raise LimitError(f"a sweep over {size} variables would never end; the limit is {MAX_SWEEP_NODES}")
     items: Iterator[Any]
@@ -96,9 +94,7 @@ def _farmed_out(
             if not flying:
                 return
             batch, future = flying.popleft()
-            yield from zip(
-                batch, _awaited(future, partial(executor.submit, _each, function, batch)), strict=True
-            )
+            yield from zip(batch, _awaited(future, partial(executor.submit, _each, function, batch)), strict=True)
     finally:
         for _, future in flying:
             future.cancel()

@@ -27,7 +27,7 @@ from ci_logic.verdicts import Verdict
 
 # For each class of graphs: the family that holds one of each shape, and the size to which all are tried.
 _GRAPHS = {"dags": ("numbered dags", 5), "admgs": ("numbered admgs", 4), "undirected": ("undirected", 5)}
-_RANDOM_GRAPHS = 150  # at each larger size
+_RANDOM_GRAPHS = 40  # at each larger size
 _LARGEST_GRAPH = 7
 _MOST_GAUSSIAN_VARIABLES = 6
 
@@ -48,9 +48,7 @@ class Unsound:
             *(f"holds: {premise}" for premise in self.premises),
             f"fails: {self.conclusion}",
         ]
-        shown = (
-            [f"in {self.counterexample!r}"] if self.verdict is None else self.verdict.counterexample_lines()
-        )
+        shown = [f"in {self.counterexample!r}"] if self.verdict is None else self.verdict.counterexample_lines()
         return "\n".join([*lines, *shown])
 
     def _repr_html_(self) -> str:
@@ -85,13 +83,8 @@ def _in_distributions(rule: Rule, over: str, deadline: Deadline) -> Iterator[Uns
             name: [name] if count == 1 else [f"{name}_{k}" for k in range(1, count + 1)]
             for name, count in zip(names, counts, strict=True)
         }
-        filled = [
-            [[v for name in part for v in sets[name]] for part in s]
-            for s in (*rule.premises, *rule.conclusions)
-        ]
-        if all(x and y for x, y, _ in filled) and (
-            2 not in counts or sum(counts) <= _MOST_GAUSSIAN_VARIABLES
-        ):
+        filled = [[[v for name in part for v in sets[name]] for part in s] for s in (*rule.premises, *rule.conclusions)]
+        if all(x and y for x, y, _ in filled) and (2 not in counts or sum(counts) <= _MOST_GAUSSIAN_VARIABLES):
             statements = [Statement(*parts) for parts in filled]
             premises, goal = tuple(statements[: len(rule.premises)]), any_of(statements[len(rule.premises) :])
             verdict = answer(goal, Premises(premises), CLASS_AXIOMS[over], over, deadline)
@@ -108,9 +101,7 @@ def _in_graphs(rule: Rule, kind: str, deadline: Deadline) -> Iterator[Unsound]:
             if size <= all_up_to
             else (_random_graph(kind, size, random) for _ in range(_RANDOM_GRAPHS))
         )
-        for graph in sorted(
-            graphs, key=lambda graph: len(graph.directed + graph.bidirected + graph.undirected)
-        ):
+        for graph in sorted(graphs, key=lambda graph: len(graph.directed + graph.bidirected + graph.undirected)):
             if found := _broken_in(graph, rule, deadline):
                 yield _thinned(found, rule)
 

@@ -206,9 +206,7 @@ class _Parser:
                 _ = tokens.skip(",") or tokens.skip(";")
         return found
 
-    def join(
-        self, left: list[str], ends: marks.Ends, right: list[str], attributes: Attributes, line: int
-    ) -> None:
+    def join(self, left: list[str], ends: marks.Ends, right: list[str], attributes: Attributes, line: int) -> None:
         if len(left) > 1 and len(right) > 1:
             self.count_group_edges(len(left) * len(right), line)
         if not self.header:
@@ -237,9 +235,7 @@ class _Parser:
             raise self.draft.error(line, cause)
         if direction := attributes.get("dir"):
             if direction.lower() not in marks.DOT_DIRECTIONS:
-                raise self.draft.error(
-                    line, f"dir is {shown(direction)}; expected forward, back, both or none"
-                )
+                raise self.draft.error(line, f"dir is {shown(direction)}; expected forward, back, both or none")
             ends = marks.DOT_DIRECTIONS[direction.lower()]
         tail, head = (
             _SHAPE_MARKS.get(attributes.get(key, "").lower(), mark) if mark == marks.ARROW else mark

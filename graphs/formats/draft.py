@@ -121,8 +121,7 @@ class GraphDraft:
         name = {node: self.labels.get(node, node) if by_label else node for node in self.nodes}
         self._refuse_lookalikes(name.values())
         directed, bidirected, undirected = (
-            [(name[a], name[b]) for a, b in edges] if by_label else list(edges)
-            for edges in self._edges.values()
+            [(name[a], name[b]) for a, b in edges] if by_label else list(edges) for edges in self._edges.values()
         )
         positions = {name[node]: place for node, place in self.positions.items() if place}
         try:

@@ -51,10 +51,7 @@ def parse_edge_list(sheet: Sheet) -> Graph:
     draft = GraphDraft(sheet.source)
     header, rows, (first, second) = _layout(sheet, draft)
     for column in set(range(len(header))) - {first, second}:
-        if any(
-            cell != "-" and "-" in cell and marks.ends_of(cell)
-            for cell in {row.cells[column] for row in rows}
-        ):
+        if any(cell != "-" and "-" in cell and marks.ends_of(cell) for cell in {row.cells[column] for row in rows}):
             header[column] = f"edge mark in column {column + 1}"  # whatever its name, it holds marks
     has_marks = False
     for line, cells in rows:

@@ -53,9 +53,7 @@ def parse_gml(text: str, source: str) -> Graph:
         if not {"source", "target"} <= edge.values.keys():
             raise draft.error(edge.line, "an edge needs a source and a target")
         a, b = (draft.require(edge.values.pop(end), edge.line) for end in ("source", "target"))
-        drawn = {
-            key: value for key, value in edge.graphics().items() if key in ("sourcearrow", "targetarrow")
-        }
+        drawn = {key: value for key, value in edge.graphics().items() if key in ("sourcearrow", "targetarrow")}
         if drawn:  # yEd names only the ends that have an arrow
             drawn = {"sourcearrow": "none", "targetarrow": "none"} | drawn
         draft.edge(a, draft.stated_ends(edge.values | drawn, default, edge.line), b, edge.line)

@@ -28,7 +28,5 @@ class RunOnWatch:
         for pair, lines in self._lines.items():
             inseparable = spaced_arrows and all(self.mentions[word] == len(lines) for word in pair)
             if inseparable or not self.linked.issuperset(pair):
-                cause = (
-                    f"{shown(' '.join(pair))} may be one node or two; put ';' between two, but {QUOTE_ADVICE}"
-                )
+                cause = f"{shown(' '.join(pair))} may be one node or two; put ';' between two, but {QUOTE_ADVICE}"
                 raise InputError(located(source, lines[0], cause))

@@ -41,9 +41,7 @@ def written_names(values: Iterable[Hashable], what: str) -> Names:
         if not text or _UNWRITABLE.search(text):
             raise InputError(f"the {what} {shown(value)} cannot be written to a text file; rename it")
         if text in owners:
-            raise InputError(
-                f"the {what}s {shown(owners[text])} and {shown(value)} look alike in a file; rename one"
-            )
+            raise InputError(f"the {what}s {shown(owners[text])} and {shown(value)} look alike in a file; rename one")
         owners[text] = value
     return {value: str(value) for value in owners.values()}
 

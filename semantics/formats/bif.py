@@ -59,9 +59,7 @@ class _Reader:
             size = int(declared[1]) if declared[1] else None
             states = self.listed(declared[2], size)
             if size not in (None, len(states)):
-                self.draft.obstruct(
-                    block.line, f"{shown(name)} declares {size} states but lists {len(states)}"
-                )
+                self.draft.obstruct(block.line, f"{shown(name)} declares {size} states but lists {len(states)}")
         elif _CONTINUOUS.search(block.body):
             self.draft.unsupported(name, "continuous", block.line)
         else:
@@ -116,9 +114,7 @@ class _Reader:
         rest = {keyword: _KEYWORD.sub("", entries[index], count=1) for keyword, index in whole.items()}
         if "table" in whole:
             if entry_at:
-                raise draft.error(
-                    block.line, f"{shown(child)} has both a 'table' and labelled rows; keep one"
-                )
+                raise draft.error(block.line, f"{shown(child)} has both a 'table' and labelled rows; keep one")
             return Cells(number_texts(rest["table"]), child_slowest=True)
         order = list(entry_at.values())
         if len(order) < draft.height(child):
@@ -130,9 +126,7 @@ class _Reader:
             order.append(whole["default"])
         return Cells(texts, places=list(entry_at), row_line=lambda row: _line(block, order[row]))
 
-    def keyword_entry(
-        self, block: Block, index: int, entry: str, whole: dict[str, int], has_parents: bool
-    ) -> None:
+    def keyword_entry(self, block: Block, index: int, entry: str, whole: dict[str, int], has_parents: bool) -> None:
         """Note where the `table` or `default` entry is, and pass over a property."""
         if not entry:
             return
@@ -153,9 +147,7 @@ class _Reader:
         states = self.listed(label, len(parents))
         if len(states) != len(parents):
             cause = f"the row ({shown(self.text.name(label))}) of {shown(child)} names {len(states)} states; "
-            raise self.draft.error(
-                _line(block, index), cause + f"expected {len(parents)}, and ';' after each row"
-            )
+            raise self.draft.error(_line(block, index), cause + f"expected {len(parents)}, and ';' after each row")
         place = 0
         for parent, state in zip(parents, states, strict=True):
             numbers = self.state_numbers(parent)

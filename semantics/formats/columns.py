@@ -46,9 +46,7 @@ class Columns:
             if asked not in self.cells:
                 raise InputError(f"{self.source}: {unknown_name('column', asked, self.cells)}")
             return asked
-        others: list[Hashable] = [
-            name for name in self.cells if isinstance(name, str) and name not in variables
-        ]
+        others: list[Hashable] = [name for name in self.cells if isinstance(name, str) and name not in variables]
         named = [name for name in others if is_named_as_weights(name)]
         if len(named) > 1:
             raise InputError(

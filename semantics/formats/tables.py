@@ -108,9 +108,7 @@ def _weights(draft: NetworkDraft, name: str, decimals: _ShortDecimals) -> tuple[
     except InputError as error:
         line = table.line
         if cells.row_line:
-            line = cells.row_line(
-                int(np.argmax(abs(numbers.astype(object).reshape(-1, width).sum(1) - scale)))
-            )
+            line = cells.row_line(int(np.argmax(abs(numbers.astype(object).reshape(-1, width).sum(1) - scale))))
         order = "read with the child slowest, as the format specifies, " if cells.child_slowest else ""
         raise draft.relocated(error, line, order if table.parents else "") from None
 
@@ -119,9 +117,7 @@ def _arranged(numbers: Array, cells: Cells, height: int, width: int) -> Array:
     if cells.child_slowest:
         return np.ascontiguousarray(numbers.reshape(width, height).T)
     rows = numbers.reshape(-1, width)
-    if cells.places is None or (
-        len(rows) == height == len(cells.places) and cells.places == sorted(cells.places)
-    ):
+    if cells.places is None or (len(rows) == height == len(cells.places) and cells.places == sorted(cells.places)):
         return rows
     source = np.full(height, len(rows) - 1)
     source[cells.places] = np.arange(len(cells.places))

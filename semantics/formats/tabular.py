@@ -35,9 +35,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[.,]\d{3})+")
 _LOOKS_NUMERIC = re.compile(r"\+?[.,]?\d[\d.,/eE+\- ]*%?")
 
 
-def read_distribution(
-    source: Any, *, column: Hashable | None = None, tolerance: float | None = None
-) -> Distribution:
+def read_distribution(source: Any, *, column: Hashable | None = None, tolerance: float | None = None) -> Distribution:
     """Read a CSV file, or a DataFrame, with a column for each variable and one of probabilities or counts.
 
     That column is the one called `probability` or `count`, or the like, unless `column` names it. A file's
@@ -104,9 +102,7 @@ def _weights(columns: Columns, name: Hashable) -> tuple[Array, Any]:
         return as_weights([(values, columns.cell_name)])[0]
     texts = list(dict.fromkeys(cells))
     # 1,250 may be a count with its thousands marked, unless another cell shows that the mark is decimal.
-    decimal = holds_probabilities(name) or any(
-        re.search("[.,]", t) and not _GROUPED.fullmatch(t) for t in texts
-    )
+    decimal = holds_probabilities(name) or any(re.search("[.,]", t) and not _GROUPED.fullmatch(t) for t in texts)
     ratios = []
     for text in texts:
         try:

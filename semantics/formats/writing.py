@@ -31,9 +31,7 @@ def write_network(network: Any, path: PathLike) -> None:
     if net.kind not in ("exact", "float"):
         raise InputError("BIF cannot hold tables with parameters; give each parameter a value first")
     if marked := [node for node in net.graph.nodes if node in net.graph.latent or node in net.graph.selected]:
-        raise InputError(
-            f"BIF cannot mark {shown(marked[0])} as latent or selected; use a graph without marks"
-        )
+        raise InputError(f"BIF cannot mark {shown(marked[0])} as latent or selected; use a graph without marks")
     name = _spelled(net.graph.nodes, "node")
     states = {node: list(_spelled(net.states[node], "state").values()) for node in name}
     lines = ["network unnamed {", "}"]
@@ -74,9 +72,7 @@ def _exact_row(weights: tuple[int, ...]) -> str:
     terminates = pow(10, total.bit_length(), total) == 0
     digits = total.bit_length() if terminates else math.ceil(math.log10(total)) + _SPARE_DIGITS
     if digits > MAX_DIGITS - 2:
-        raise InputError(
-            f"a row of this network needs more than the limit of {MAX_DIGITS:,} digits; round it"
-        )
+        raise InputError(f"a row of this network needs more than the limit of {MAX_DIGITS:,} digits; round it")
     unit = 10**digits // total
     texts = []
     for weight in weights:

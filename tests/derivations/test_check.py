@@ -3,7 +3,7 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from axiom_oracle import CASES, holds_in_rows, naive_closure, naive_models, random_statement, all_triples
+from axiom_oracle import CASES, all_triples, holds_in_rows, naive_closure, naive_models, random_statement
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,9 +18,7 @@ def statuses(text, **options):
     return [step.status for step in ci.check(text, **options).steps]
 
 
-@pytest.mark.parametrize(
-    ("name", "expected"), json.loads((CASES / "derivations/expected.json").read_text()).items()
-)
+@pytest.mark.parametrize(("name", "expected"), json.loads((CASES / "derivations/expected.json").read_text()).items())
 def test_known_derivations(name, expected):
     report = ci.check(CASES / "derivations" / name)
     assert [step.status for step in report.steps] == expected
@@ -126,9 +124,7 @@ def test_ways_to_assume(form):
 
 def test_a_file_as_people_save_it(tmp_path):
     text = (
-        "\ufeffA lemma about chains\r\n\r\nAXIOMS: Graphoid\r\nProof.\r\n"
-        + CHAIN.replace("\n", "  \r\n\r\n")
-        + "QED"
+        "\ufeffA lemma about chains\r\n\r\nAXIOMS: Graphoid\r\nProof.\r\n" + CHAIN.replace("\n", "  \r\n\r\n") + "QED"
     )
     (tmp_path / "lemma.ci").write_bytes(text.encode())
     assert statuses(text) == statuses(tmp_path / "lemma.ci") == ["assumed", "assumed"]
@@ -157,7 +153,8 @@ def test_suppositions():
     assert statuses(start + "3. suppose A _||_ C\n4. B _||_ A")[-1] == "false"
     assert statuses(start + "3. A _||_ B by cases 1, 2")[-1] == "gap"
     assert statuses(start + "3. suppose A _||_ C\n4. A _||_ B by cases 1, 2, 3")[-1] == "false"
-    reductio = "1. not A _||_ B given\n2. suppose A _||_ B, C\n3. A _||_ B by dec 2\n4. contradiction by contradiction 1, 3\n"
+    reductio = "1. not A _||_ B given\n2. suppose A _||_ B, C\n3. A _||_ B by dec 2\n"
+    reductio += "4. contradiction by contradiction 1, 3\n"
     assert ci.check("goal not C, B _||_ A\n" + reductio + "5. not A _||_ B, C by contradiction 2-4").ok
     assert statuses(reductio + "5. not A _||_ B, C by contradiction 4\n6. P _||_ Q")[-1] == "false"
 
@@ -216,12 +213,16 @@ def test_whatever_derive_prints_passes(axioms, data):
         assert report.ok and report.steps[-1].statement == built.goal
 
 
-WORDS = "1. 2. (3) A B _||_ | , by contraction cases contradiction suppose given or not goal axioms graph -> 1 2 1-2 { # S = f(A)".split()
+WORDS = (
+    "1. 2. (3) A B _||_ | , by contraction cases contradiction suppose given or not goal axioms graph -> 1 2 1-2 { #"
+)
 
 
 @given(
     st.lists(
-        st.lists(st.sampled_from([*WORDS, "A _||_ B", "A _||_ B or A _||_ C"]), max_size=6).map(" ".join),
+        st.lists(st.sampled_from([*WORDS.split(), "S = f(A)", "A _||_ B", "A _||_ B or A _||_ C"]), max_size=6).map(
+            " ".join
+        ),
         max_size=5,
     )
 )

@@ -40,11 +40,7 @@ def test_latex_compiles(tmp_path):
         pytest.skip("needs bussproofs")
     proofs = [awkward_verdict().proof, ci.check(CASES).proof]
     body = "\n".join(proof.to_latex(tree=tree) for proof in proofs for tree in (False, True))
-    preamble = r"\documentclass{article}\usepackage[paperwidth=45cm,margin=1cm]{geometry}\usepackage{amsmath,bussproofs}"
-    (tmp_path / "proof.tex").write_text(
-        f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}", encoding="utf-8"
-    )
-    done = subprocess.run(
-        ["pdflatex", "-interaction=nonstopmode", "proof.tex"], cwd=tmp_path, capture_output=True
-    )
+    preamble = r"\documentclass{article}\usepackage[paperwidth=45cm]{geometry}\usepackage{amsmath,bussproofs}"
+    (tmp_path / "proof.tex").write_text(f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}", encoding="utf-8")
+    done = subprocess.run(["pdflatex", "-interaction=nonstopmode", "proof.tex"], cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stdout.decode(errors="replace")

@@ -63,9 +63,7 @@ def _tags(tag, texts):
 def _xmlbif():
     parts = [f"<VARIABLE><NAME>{v}</NAME>{_tags('OUTCOME', s)}</VARIABLE>\n" for v, s in _STATES.items()]
     for name, (parents, table) in _TABLES.items():
-        parts.append(
-            f"<DEFINITION><FOR>{name}</FOR>{_tags('GIVEN', parents)}<TABLE>{table}</TABLE></DEFINITION>\n"
-        )
+        parts.append(f"<DEFINITION><FOR>{name}</FOR>{_tags('GIVEN', parents)}<TABLE>{table}</TABLE></DEFINITION>\n")
     doctype = "<!DOCTYPE BIF [ <!ELEMENT BIF ( NETWORK )*> ]>\n"
     return f'{doctype}<BIF VERSION="0.3"><NETWORK>\n{"".join(parts)}</NETWORK></BIF>'
 

@@ -60,9 +60,7 @@ def test_names_stay_text(tmp_path):
 def test_positions_are_kept():
     graph = parse_graph('a [pos="0,5"] b [pos="4,0"] c [pos="1,1"] a -> b -> c')
     laid_out = subprocess.check_output(["dot", "-Tjson0"], input=draw(graph).dot.encode())
-    place = {
-        node["label"]: list(map(float, node["pos"].split(","))) for node in json.loads(laid_out)["objects"]
-    }
+    place = {node["label"]: list(map(float, node["pos"].split(","))) for node in json.loads(laid_out)["objects"]}
     assert sorted(place, key=lambda node: place[node][0]) == ["a", "c", "b"]
     assert sorted(place, key=lambda node: -place[node][1]) == ["b", "c", "a"]
 

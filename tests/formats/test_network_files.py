@@ -20,10 +20,7 @@ def first_state(net):
 def test_every_format_gives_the_same_exact_table(name, tmp_path):
     text = NETWORK_FILES[name]
     assert first_state(read_network(saved(tmp_path, name, text))) == FIRST_STATE
-    assert (
-        first_state(read_model(saved(tmp_path, "n.txt", "\ufeff" + text.replace("\n", "\r\n"))))
-        == FIRST_STATE
-    )
+    assert first_state(read_model(saved(tmp_path, "n.txt", "\ufeff" + text.replace("\n", "\r\n")))) == FIRST_STATE
     assert read_graph(tmp_path / name) == STRUCTURE
 
 

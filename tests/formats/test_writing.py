@@ -49,9 +49,7 @@ def test_graphs_survive_a_round_trip(folder, suffix, names, plain):
     graph = Graph([(a, b), (b, c)])
     if not plain:
         places = {a: (1e-7, -2.5), f: (3, 0)}
-        graph = Graph(
-            [(a, b)], [(a, b), (b, c)], [(d, e)], [f, g], latent=[c, g], selected=[b], positions=places
-        )
+        graph = Graph([(a, b)], [(a, b), (b, c)], [(d, e)], [f, g], latent=[c, g], selected=[b], positions=places)
     write_graph(graph, folder / f"g{suffix}")
     again = read_graph(folder / f"g{suffix}")
     assert again == graph

@@ -52,10 +52,7 @@ def test_the_empty_set_is_an_answer_and_no_separator_is_a_no(cli, graph):
 
 
 def test_lists_say_what_they_are_and_whether_they_are_whole(cli, graph):
-    assert (
-        cli("separator", graph, "x", "y", "--all")[1]
-        == "# every minimal separator\n{p, q}\n{r}\n# 2 in all\n"
-    )
+    assert cli("separator", graph, "x", "y", "--all")[1] == "# every minimal separator\n{p, q}\n{r}\n# 2 in all\n"
     assert cli("implied", graph, "--limit", 2)[1].endswith("# stopped after 2; there are more\n")
     full, short, cut, local = (
         json.loads(cli("implied", graph, "--json", *options)[1])

@@ -121,9 +121,7 @@ def test_implied_independences_match_the_definition(kind, monkeypatch):
 
 def test_implied_independences_equal_dagittys(corpus):
     for name, expected in json.loads((corpus / "files" / "dagitty_implications.json").read_text()).items():
-        ours = [
-            (s.left | s.right, s.given) for s in implied_independences(read_graph(corpus / "files" / name))
-        ]
+        ours = [(s.left | s.right, s.given) for s in implied_independences(read_graph(corpus / "files" / name))]
         assert len(ours) == len(expected), name
         assert set(ours) == {(frozenset((x, y)), frozenset(given)) for x, y, given in expected}, name
 

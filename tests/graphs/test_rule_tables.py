@@ -13,14 +13,10 @@ CHAIN = Graph([("a", "b"), ("b", "c")])
 
 def random_condition(rng, depth):
     if depth == 0 or rng.random() < 0.2:
-        test = (
-            f"{rng.choice(['current', 'next'])} {rng.choice(['in', 'not in', 'not in'])} {rng.choice('XZW')}"
-        )
+        test = f"{rng.choice(['current', 'next'])} {rng.choice(['in', 'not in', 'not in'])} {rng.choice('XZW')}"
         return rng.choice([test] * 5 + ["true", "true", "false"])
     left, right = random_condition(rng, depth - 1), random_condition(rng, depth - 1)
-    return rng.choice(["{} and {}", "{} or {}", "({} or {})", "not ({} and {})", "not {} or {}"]).format(
-        left, right
-    )
+    return rng.choice(["{} and {}", "{} or {}", "({} or {})", "not ({} and {})", "not {} or {}"]).format(left, right)
 
 
 def random_table(rng):

@@ -53,9 +53,7 @@ def check_every_finder(g, x, y, include, within):
 def test_the_shared_cases(case, either_mode):
     g = Graph(case["directed"], case["bidirected"], nodes=case["nodes"])
     x, y = ([side] if isinstance(side, str) else side for side in (case["x"], case["y"]))
-    assert check_every_finder(g, x, y, case["include"], case["within"]) == set(
-        map(frozenset, case["minimal"])
-    )
+    assert check_every_finder(g, x, y, case["include"], case["within"]) == set(map(frozenset, case["minimal"]))
 
 
 def test_every_four_node_admg():

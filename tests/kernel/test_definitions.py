@@ -75,9 +75,7 @@ def filled(rule, names):
 @pytest.mark.parametrize("text", OWN_RULES)
 def test_instances_of_a_rule(text):
     [rule] = parse_rules(text)
-    assert {(a, c) for a in TRIPLES for c in TRIPLES if is_instance(rule, [a], [c])} == set(
-        filled(rule, "ABCD")
-    )
+    assert {(a, c) for a in TRIPLES for c in TRIPLES if is_instance(rule, [a], [c])} == set(filled(rule, "ABCD"))
 
 
 @pytest.mark.parametrize("axioms", ["semigraphoid", "graphoid", "composition", *OWN_RULES])
@@ -86,18 +84,14 @@ def test_which_tables_are_models(axioms):
     atoms = [(i, j, given) for i, j in combinations(range(3), 2) for given in (0, 7 ^ 1 << i ^ 1 << j)]
     for chosen in (subset for size in range(7) for subset in combinations(atoms, size)):
         statements = [
-            ci.Statement(names[i], names[j], [n for k, n in enumerate(names) if z >> k & 1])
-            for i, j, z in chosen
+            ci.Statement(names[i], names[j], [n for k, n in enumerate(names) if z >> k & 1]) for i, j, z in chosen
         ]
         model = naive_closure(statements, rules.extras)
         closed = sum(len(x) == len(y) == 1 for x, y, _ in model) == 2 * len(chosen)
         obeys = all(a not in model or c in model for rule in rules.own for a, c in filled(rule, names))
         table = Table(
             3,
-            {
-                pair: sum(1 << z for *ends, z in chosen if tuple(ends) == pair)
-                for pair in combinations(range(3), 2)
-            },
+            {pair: sum(1 << z for *ends, z in chosen if tuple(ends) == pair) for pair in combinations(range(3), 2)},
         )
         if closed and obeys:
             check_table(table, rules, lambda: None)
@@ -126,9 +120,7 @@ def test_tables_with_zeros():
     random = Random(1)
     for _ in range(15):
         weights = {cell: random.choice([0, 0, 0, 1, 2]) for cell in product((0, 1), repeat=4)}
-        rows = Rows(
-            tuple("ABCD"), tuple((cell, Fraction(w, sum(weights.values()))) for cell, w in weights.items())
-        )
+        rows = Rows(tuple("ABCD"), tuple((cell, Fraction(w, sum(weights.values()))) for cell, w in weights.items()))
         assert all(rows.holds(t) == holds_in_rows(as_json(rows), t) for t in TRIPLES)
 
 
@@ -171,9 +163,7 @@ def test_gaussians_by_minors():
     for _ in range(4):
         root = sympy.Matrix(4, 4, lambda i, j: random.choice([0, 0, 1, -2]) if j < i else int(i == j) * 2)
         matrix = root * root.T
-        gaussian = Covariance(
-            tuple("ABCD"), tuple(tuple(Fraction(int(e)) for e in row) for row in matrix.tolist())
-        )
+        gaussian = Covariance(tuple("ABCD"), tuple(tuple(Fraction(int(e)) for e in row) for row in matrix.tolist()))
         for t in TRIPLES:
             x, y, z = (["ABCD".index(name) for name in part] for part in t)
             assert gaussian.holds(t) == all(matrix.extract([i, *z], [j, *z]).det() == 0 for i in x for j in y)

@@ -30,9 +30,7 @@ def test_they_are_rejected_without_assert_too():
 
 
 def test_certificates_saved_in_format_1_still_verify():
-    assert [ci.verify(certificate) for certificate in SAVED] == [
-        certificate["status"] for certificate in SAVED
-    ]
+    assert [ci.verify(certificate) for certificate in SAVED] == [certificate["status"] for certificate in SAVED]
 
 
 def places(data):
@@ -55,9 +53,7 @@ def altered(original, data, values):
     return certificate
 
 
-JUNK = st.sampled_from(
-    [None, True, -1, 0, 10**30, 0.5, "", "1/0", "9" * 5000, "A", "A _||_ B", [], [[]], {}, {"a": 1}]
-)
+JUNK = st.sampled_from([None, True, -1, 0, 10**30, 0.5, "", "1/0", "9" * 5000, "A", "A _||_ B", [], [[]], {}, {"a": 1}])
 
 
 @given(st.sampled_from(SAVED), st.data())
@@ -70,11 +66,7 @@ def test_a_malformed_certificate_raises_only_our_own_errors(original, data):
     assert status == certificate["status"]
 
 
-SMALL = [
-    case
-    for case in cases("implications")
-    if len(ci.closure([*case["premises"], case["goal"]]).variables) <= 4
-]
+SMALL = [case for case in cases("implications") if len(ci.closure([*case["premises"], case["goal"]]).variables) <= 4]
 
 
 @given(
@@ -95,9 +87,9 @@ def test_an_altered_certificate_passes_only_if_its_claim_is_still_right(case, as
     goal, premises = ci.parse(certificate["goal"]), list(map(ci.parse, certificate["premises"]))
     if status == "refuted":
         table = certificate["counterexample"]
-        assert "rows" not in table or [holds_in_rows(table, s) for s in (*premises, goal)] == [True] * len(
-            premises
-        ) + [False]
+        assert "rows" not in table or [holds_in_rows(table, s) for s in (*premises, goal)] == [True] * len(premises) + [
+            False
+        ]
     elif certificate.get("shannon"):
         assert ci.implies(goal, premises).status == "proved"
     else:

@@ -51,9 +51,7 @@ def test_or_and_not_anywhere():
     random, names = Random(2), list("ABCD")
 
     def clause(most):
-        return [
-            (random.random() < 0.7, random_statement(random, names)) for _ in range(random.randint(1, most))
-        ]
+        return [(random.random() < 0.7, random_statement(random, names)) for _ in range(random.randint(1, most))]
 
     def text(literals):
         return " or ".join("not " * (not true) + str(statement) for true, statement in literals)
@@ -92,7 +90,7 @@ def test_weak_transitivity_at_ten_variables():
 def test_own_rules_agree_with_the_built_in_ones(own, built_in):
     random, names = Random(3), list("ABCD")
     for _ in range(25):
-        premises = transitive_problem(random, names) + [random_statement(random, names)]
+        premises = [*transitive_problem(random, names), random_statement(random, names)]
         model = ci.closure(premises, built_in, variables=names)
         assert ci.closure(premises, own, variables=names) == model
         for goal in (random.choice(list(model)), random_statement(random, names)):
@@ -105,19 +103,16 @@ def test_own_rules_agree_with_the_built_in_ones(own, built_in):
 
 def test_studenys_rule_as_an_axiom():
     rule = "cycle: A _||_ B | C & A _||_ C | D & A _||_ D | B => A _||_ C | B"
-    verdict = ci.derive(
-        "P _||_ R | Q", ["P _||_ Q | R", "P _||_ R | S", "P _||_ S | Q"], f"semigraphoid + {rule}"
-    )
+    verdict = ci.derive("P _||_ R | Q", ["P _||_ Q | R", "P _||_ R | S", "P _||_ S | Q"], f"semigraphoid + {rule}")
     assert verdict.proof[-1].rule == "cycle"
 
 
 def test_published_counts():
     counted = 0
     for case in cases("counts"):
-        if case["n"] <= 4 and case["family"].endswith("oids") and not case["family"].startswith("struct"):
-            if "Ingleton" not in case["family"]:
-                assert ci.count_models(case["n"], case["family"]) == case["count"], case
-                counted += 1
+        if case["n"] <= 4 and case["family"].endswith("oids") and "struct" not in case["family"]:
+            assert ci.count_models(case["n"], case["family"]) == case["count"], case
+            counted += 1
     assert counted == 16
 
 

@@ -118,7 +118,7 @@ def test_markov_statements_are_recognised_in_any_order_and_company(kind):
     random = Random(5)
     for _ in range(12):
         graph = random_graph(random, 60, 0.05)
-        premises = ci.markov_basis(graph, kind) + ["Q _||_ R | V1"]
+        premises = [*ci.markov_basis(graph, kind), "Q _||_ R | V1"]
         premises += random.sample(list(ci.implied_independences(graph, one_per_pair=True)), 25)
         random.shuffle(premises)
         for _ in range(3):

@@ -160,9 +160,7 @@ def test_separation_is_complete(shape, over):
 @pytest.mark.parametrize("over", ["discrete", "positive", "gaussian"])
 def test_a_long_zigzag_is_refuted_by_a_network(over):
     size = 100 if over == "gaussian" else 600
-    graph = ci.Graph(
-        [(f"c{k}", f"d{k}") for k in range(1, size)], [(f"c{k}", f"c{k + 1}") for k in range(size)]
-    )
+    graph = ci.Graph([(f"c{k}", f"d{k}") for k in range(1, size)], [(f"c{k}", f"c{k + 1}") for k in range(size)])
     verdict = ci.implies(ci.Statement("c0", f"c{size}", [f"d{k}" for k in range(1, size)]), graph, over)
     assert list(reverified(verdict)["counterexample"]) == ["network"]
     assert "hidden" in str(verdict)
@@ -199,12 +197,7 @@ def test_words_and_cell():
 
 
 def test_the_small_spaces_give_all_published_four_variable_structures():
-    atoms = [
-        (1 << i, 1 << j, k)
-        for i, j in combinations(range(4), 2)
-        for k in range(16)
-        if not k & (1 << i | 1 << j)
-    ]
+    atoms = [(1 << i, 1 << j, k) for i, j in combinations(range(4), 2) for k in range(16) if not k & (1 << i | 1 << j)]
     generators = set()
     for space in islice(_spaces(), 7):
         choices = dict(enumerate(np.meshgrid(*[range(space.usable)] * 4, sparse=True)))

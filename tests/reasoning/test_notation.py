@@ -106,9 +106,7 @@ def test_statements_are_values():
         ci.Statement("A", ["A", "B"])
 
 
-names = st.text(max_size=6) | st.sampled_from(
-    ["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "goal"]
-)
+names = st.text(max_size=6) | st.sampled_from(["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "goal"])
 
 
 @given(st.lists(names, min_size=3, max_size=5, unique=True))
@@ -122,12 +120,10 @@ def test_any_names_survive_printing(chosen):
     assert ci.verify(verdict.to_dict()) == "proved"
 
 
-PIECES = (
-    "A B I f _||_ ⊥ \\perp \\not | , ; ( ) { } [ ] _ ^ : = 0 3 ... or not \" ' \\ \\text{ ∅ ∪ => & -".split()
-)
+PIECES = "A B I f _||_ ⊥ \\perp \\not | , ; ( ) { } [ ] _ ^ : = 0 3 ... or not \" ' \\ \\text{ ∅ ∪ => & -"
 
 
-@given(st.lists(st.sampled_from([*PIECES, " "]), max_size=14).map("".join) | st.text(max_size=20))
+@given(st.lists(st.sampled_from([*PIECES.split(), " "]), max_size=14).map("".join) | st.text(max_size=20))
 @settings(max_examples=1500)
 def test_the_parser_raises_only_its_own_errors(text):
     try:

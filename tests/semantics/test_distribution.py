@@ -55,9 +55,7 @@ def test_a_difference_of_one_unit_is_found_at_any_size(bits):
 
 
 def test_products_that_agree_modulo_2_to_the_64_differ():
-    assert not Distribution.from_array(np.array([[2**33, 2**32], [2**32, 2**33]]), ["A", "B"]).independent(
-        "A", "B"
-    )
+    assert not Distribution.from_array(np.array([[2**33, 2**32], [2**32, 2**33]]), ["A", "B"]).independent("A", "B")
 
 
 @pytest.mark.parametrize("mass", [1e-9, 1e-200])

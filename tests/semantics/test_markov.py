@@ -184,9 +184,7 @@ def test_real_networks(corpus, name):
     for parent, child in random.Random(0).sample(net.graph.directed, 3):
         others = [v for v in net.parents(child) if v != parent]
         needless = net.marginal([*others, parent, child]).independent(child, parent, others)
-        assert (
-            check_markov(net, without(net.graph, (parent, child))).status == ("violated", "holds")[needless]
-        )
+        assert check_markov(net, without(net.graph, (parent, child))).status == ("violated", "holds")[needless]
 
 
 def test_independences_agree_with_the_definition():

@@ -76,7 +76,5 @@ def test_a_fault_in_the_separator_finder_is_caught(monkeypatch, exhaustive_to):
 
 
 def test_a_fault_in_the_distribution_is_caught(monkeypatch):
-    monkeypatch.setattr(
-        cross_checking, "random_distribution", lambda *_: ci.random_distribution(FORK + "; a -> c")
-    )
+    monkeypatch.setattr(cross_checking, "random_distribution", lambda *_: ci.random_distribution(FORK + "; a -> c"))
     assert planted("distribution")

@@ -80,9 +80,7 @@ def test_find_unsound_tells_the_classes_apart():
 def test_strategies_reach_what_finds_bugs_and_shrink():
     def breaks(rule):
         premises, conclusion = (list(map(ci.parse, side.split("&"))) for side in rule.split("=>"))
-        return find(
-            strategies.distributions(satisfying=premises), lambda p: not p.independent(*conclusion[0])
-        )
+        return find(strategies.distributions(satisfying=premises), lambda p: not p.independent(*conclusion[0]))
 
     assert len(list(breaks("A _||_ B & A _||_ C => A _||_ B, C").rows())) == 4
     assert len(list(breaks("A _||_ B | C & A _||_ C | B => A _||_ B").rows())) == 2
