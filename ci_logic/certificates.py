@@ -3,7 +3,9 @@
 import json
 import os
 import re
+from collections.abc import Iterable
 from fractions import Fraction
+from math import lcm
 from typing import Any, TypeVar
 
 from ci_logic.axiom_sets import as_axioms
@@ -126,6 +128,15 @@ def _fraction(value: Any) -> Fraction:
     return Fraction(value)
 
 
+def _refuse_huge(numbers: Iterable[Fraction], growth: int = 1) -> None:
+    """Exact arithmetic costs by the common denominator, and elimination multiplies its length by `growth`."""
+    common = 1
+    for number in numbers:
+        common = lcm(common, number.denominator)
+        if max(common, abs(number.numerator)).bit_length() * growth > 4 * MAX_NUMBER_DIGITS:
+            raise LimitError(f"the certificate's numbers together pass the limit of {MAX_NUMBER_DIGITS:,} digits")
+
+
 def _step(data: dict[str, Any], number: int, reader: Reader) -> Step:
     try:
         identity = _identity(data["shannon"], reader) if "shannon" in data else None
@@ -140,7 +151,9 @@ def _identity(data: Any, reader: Reader) -> Identity:
         items = _list(data, side, dict)
         return tuple((reader.claim(_field(i, "statement", str)), _fraction(i.get("weight"))) for i in items)
 
-    return Identity(weighted("premises"), weighted("terms"))
+    identity = Identity(weighted("premises"), weighted("terms"))
+    _refuse_huge(weight for side in identity for _, weight in side)
+    return identity
 
 
 def _graph(data: Any) -> Diagram:
@@ -177,10 +190,12 @@ def _counterexample(data: Any, over: str) -> Counterexample:
         if not all(row and all(isinstance(state, int | str) for state in row) for row in rows):
             raise InputError('malformed certificate: a row must be [state, ..., "probability"]')
         written = Rows(tuple(_list(data, "variables", str)), tuple((tuple(r[:-1]), _fraction(r[-1])) for r in rows))
+        _refuse_huge(probability for _, probability in written.rows)
     elif "covariance" in data:
         if len(matrix := _list(data, "covariance", list)) > MAX_COVARIANCE:
             raise LimitError(f"a covariance matrix is limited to {MAX_COVARIANCE} variables")
         written = Covariance(tuple(_list(data, "variables", str)), tuple(tuple(map(_fraction, r)) for r in matrix))
+        _refuse_huge((entry for row in written.matrix for entry in row), growth=len(matrix))
     if "network" not in data:
         return Counterexample(written)
     sums = [

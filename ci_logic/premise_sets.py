@@ -93,7 +93,8 @@ def irredundant_basis(
     deadline, rules = Deadline(timeout), as_axioms(axioms)
     _, read = questions.read([], premises, variables)
     kept = _spelled_out(read)
-    for claim in sorted(kept[::-1], key=lambda claim: len(variables_of(claim))):
+    widest_first = sorted(kept, key=lambda claim: -len(variables_of(claim)))
+    for claim in reversed(widest_first):
         others = tuple(other for other in kept if other != claim)
         if not isinstance(claim, Determined) and _definite(answer(claim, Premises(others), rules, None, deadline)):
             kept.remove(claim)

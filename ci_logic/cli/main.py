@@ -66,7 +66,15 @@ def run(arguments: Sequence[str]) -> int:
     return BAD_INPUT
 
 
+def _on_swallowed(lost: "sys.UnraisableHookArgs") -> None:
+    """Ctrl-C can land in a callback of the compiler, from which no exception gets out."""
+    if lost.exc_type is KeyboardInterrupt:
+        os._exit(_INTERRUPTED)
+    sys.__unraisablehook__(lost)
+
+
 def main() -> None:
+    sys.unraisablehook = _on_swallowed
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

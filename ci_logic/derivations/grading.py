@@ -2,17 +2,17 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
-from ci_logic.derivations.one_use import allowed_rules, citations_of, is_one_use, same
+from ci_logic.derivations.one_use import TEXTBOOK_RULES, allowed_rules, citations_of, is_one_use, same
 from ci_logic.derivations.reading import Derivation, Written, read_derivation
 from ci_logic.derivations.report import GOOD, CheckedStep, Finding, Report
 from ci_logic.derivations.suppositions import Suppositions
 from ci_logic.graphs import progress
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.files import read_text
-from ci_logic.kernel.claims import Triple, options
+from ci_logic.kernel.claims import Claim, Triple, options
 from ci_logic.notation.printer import readable
 from ci_logic.proofs import Proof
 from ci_logic.questions import Declared, Premises
@@ -20,7 +20,7 @@ from ci_logic.search.budget import Deadline
 from ci_logic.search.open_graphs import as_diagram
 from ci_logic.verdicts import Verdict
 
-_LOOKED_BACK = 40  # lines, for a rule that is named without citations
+_MOST_GUESSES = 10_000  # for a rule that is named without citations
 _MOST_BAD_NAMED = 5
 
 Graded = tuple[Finding, Sequence[int]]  # with the places of the lines that it uses
@@ -125,16 +125,21 @@ class _Grader:
         if rule is None and not cited:
             return None
         for other in sorted(self.rules, key=lambda other: other != rule):
-            for uses in [cited] if cited else self._likely_sources(other):
+            for uses in [cited] if cited else self._likely_sources(other, claim):
                 if is_one_use(other, [self.claims[use] for use in uses], claim, self.axioms):
                     if rule in (None, other):
                         return Finding("ok", rule=other), uses
                     return Finding("wrong rule", (f"this is {other}, not {rule}",), rule=other), uses
         return None
 
-    def _likely_sources(self, rule: str) -> Iterator[tuple[int, ...]]:
-        count = citations_of(rule, self.axioms)
-        return combinations(self.suppositions.visible()[::-1][: _LOOKED_BACK if count <= 2 else 8], count)
+    def _likely_sources(self, rule: str, claim: Claim) -> Iterator[tuple[int, ...]]:
+        """What a line may mean that names a rule and cites nothing. The latest lines come first."""
+        places = {self.claims[place]: place for place in self.suppositions.visible()}
+        if isinstance(claim, Triple) and rule in TEXTBOOK_RULES:  # each of them keeps one side as it is
+            sides = {claim.left, claim.right}
+            places = {c: p for c, p in places.items() if isinstance(c, Triple) and not sides.isdisjoint(c[:2])}
+        choices = combinations(sorted(places.values(), reverse=True), citations_of(rule, self.axioms))
+        return islice(choices, _MOST_GUESSES)
 
     def _searched(self, step: Written, named: Sequence[str], cited: Sequence[int], fault: str) -> Graded:
         """Try the cited lines, then earlier lines that are sound and need no supposition, then all."""

@@ -7,6 +7,7 @@ from ci_logic.kernel.axioms import EXTRAS, Axioms
 from ci_logic.kernel.claims import Claim, Either, Not, Triple, options
 from ci_logic.kernel.proof import SIGNATURES, follows
 
+TEXTBOOK_RULES = ("symmetry", "decomposition", "weak union", "contraction", "intersection", "composition")
 _MOST_REORDERED = 4
 
 

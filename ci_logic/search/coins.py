@@ -52,7 +52,10 @@ def coin_models(
         (Parity, _repair_parity, x | y | z, "composition"),
     ):
         chosen = _subset(start, repairs, premises, goal, deadline)
-        if chosen.bit_count() <= _MOST_SHRUNK:
+        if chosen.bit_count() > _MOST_SHRUNK:  # too many to drop one by one; often two of them will do
+            pair = sum(side & -side for side in (chosen & x, chosen & y))
+            chosen = _subset(pair, repairs, premises, goal, deadline) or chosen
+        else:
             for variable in members(chosen):
                 if chosen >> variable & 1:
                     chosen = _subset(chosen ^ 1 << variable, repairs, premises, goal, deadline) or chosen

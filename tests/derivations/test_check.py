@@ -192,6 +192,11 @@ def test_bad_input(text, message):
         ci.check(text)
 
 
+def test_a_rule_without_citations_finds_its_lines_however_far_back():
+    between = "".join(f"P{k} _||_ Q given\n" for k in range(300))
+    assert ci.check(f"A _||_ B given\nC _||_ A | B given\n{between}A _||_ B, C by contraction").ok
+
+
 def test_declared_variables_split_runs():
     assert ci.check("variables A B C D\nAB _||_ D | C given\nA _||_ D | BC by WU 1").ok
 
