@@ -18,11 +18,14 @@ FORMAT = 1
 
 
 def certificate(status: str, question: Question, evidence: Evidence | None) -> dict[str, Any]:
+    premises = dict.fromkeys(question.premises)
+    if question.graph and isinstance(evidence, list):  # so that a proof can be followed without the graph
+        premises |= dict.fromkeys(step.statement for step in evidence if step.rule == "assumption")
     data: dict[str, Any] = {
         "format": FORMAT,
         "status": status,
         "goal": write(question.goal),
-        "premises": list(map(write, question.premises)),
+        "premises": list(map(write, premises if question.graph else question.premises)),
         "axioms": axioms_text(question.axioms),
     }
     if question.over:

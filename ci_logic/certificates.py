@@ -12,7 +12,7 @@ from ci_logic.axiom_sets import as_axioms
 from ci_logic.certificate_writing import FORMAT
 from ci_logic.graphs.errors import InputError, LimitError, located, shown, unknown_name
 from ci_logic.graphs.files import read_text
-from ci_logic.kernel.claims import Rejected
+from ci_logic.kernel.claims import Rejected, Triple
 from ci_logic.kernel.coin_network import MAX_COVARIANCE, CoinNetwork, Sum
 from ci_logic.kernel.diagram import Diagram
 from ci_logic.kernel.distributions import Covariance, Rows
@@ -96,13 +96,12 @@ def _question(data: dict[str, Any], reader: Reader) -> Question:
     if over and over not in CLASS_AXIOMS:
         raise unknown_name("class of distributions", over, CLASS_AXIOMS)
     named = _field(data, "axioms", str, "")
-    return Question(
-        reader.claim(_field(data, "goal", str)),
-        tuple(map(reader.claim, _list(data, "premises", str))),
-        as_axioms(named) if named else CLASS_AXIOMS[over or "discrete"],
-        over or None,
-        _graph(data["graph"]) if data.get("graph") is not None else None,
-    )
+    goal, premises = reader.claim(_field(data, "goal", str)), list(map(reader.claim, _list(data, "premises", str)))
+    graph = _graph(data["graph"]) if data.get("graph") is not None else None
+    # The Markov statements that a proof uses are listed among its premises, but they add nothing to the graph.
+    further = tuple(p for p in premises if not (graph and isinstance(p, Triple) and graph.assumes(p)))
+    axioms = as_axioms(named) if named else CLASS_AXIOMS[over or "discrete"]
+    return Question(goal, further, axioms, over or None, graph)
 
 
 def _typed(value: Any, kind: type[T], what: str) -> T:

@@ -70,10 +70,11 @@ class Proof(Sequence[Step]):
         if tree:
             return "\n".join([r"\begin{prooftree}", *self._tree(), r"\end{prooftree}"])
         rows = [
-            rf"&{n}. && {printer.write(step.statement, printer.LATEX)} && \text{{{printer.latex_text(_reason(step))}}}"
+            rf"&{n}.\quad && {printer.write(step.statement, printer.LATEX)}\qquad "
+            rf"&& \text{{by {printer.latex_text(_reason(step))}}}"
             for n, step in enumerate(self, 1)
         ]
-        return "\n".join([r"{\allowdisplaybreaks\begin{align*}", " \\\\\n".join(rows), r"\end{align*}}"])
+        return "\n".join([r"{\allowdisplaybreaks\begin{alignat*}{3}", " \\\\\n".join(rows), r"\end{alignat*}}"])
 
     def draw(self) -> "Picture":
         """The proof as a diagram, from its assumptions down to its conclusion."""

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from ci_logic.graphs.errors import InputError, shown, unknown_name
+from ci_logic.graphs.global_markov import global_statements
 from ci_logic.graphs.graph import Graph
 from ci_logic.kernel.axioms import Axioms
 from ci_logic.kernel.claims import Claim, Determined, Either, Not, Triple
@@ -65,13 +66,7 @@ def _as_graph(value: Any) -> Graph:
 
 def markov_statements(graph: Graph) -> list[Statement]:
     """Statements from which the semigraphoid rules give every separation of the graph."""
-    if graph.oriented().undirected:
-        from ci_logic.semantics.statements import global_statements
-
-        return [Statement.trusted(*triple) for triple in global_statements(graph.oriented())]
-    from ci_logic.graph_statements import markov_basis
-
-    return markov_basis(graph)
+    return [Statement.trusted(*triple) for triple in global_statements(graph.oriented())]
 
 
 def class_named(over: Any) -> str:

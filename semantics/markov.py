@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ci_logic.graphs.errors import LimitError
+from ci_logic.graphs.global_markov import global_statements
 from ci_logic.graphs.graph import Graph
 from ci_logic.graphs.markov import Triple, markov_statements
 from ci_logic.graphs.progress import activity
@@ -11,7 +12,7 @@ from ci_logic.semantics.distribution import Distribution
 from ci_logic.semantics.elimination import Budget
 from ci_logic.semantics.model import witness_of
 from ci_logic.semantics.network import Network
-from ci_logic.semantics.statements import differences, global_statements, in_order
+from ci_logic.semantics.statements import differences, in_order
 from ci_logic.semantics.tables import Difference
 from ci_logic.semantics.witness import Witness
 

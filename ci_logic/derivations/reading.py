@@ -36,11 +36,11 @@ _OPENING = re.compile(
 _BY = re.compile(r"(?:(?<=[\s&,;])|^)(?:\\text\{\s*)?[(\[]?(?:by|from|via|using)\b", re.I)
 _BARE_REASON = re.compile(r"(?<=[^\s,|∣⊥⟂⫫_])(?:\s++(?:--|—)?|[;&]++)\s*+(?=[(\[\w]|\\text\{)")
 _FRAME = re.compile(
-    r"\W*(?:proof|qed|q\.e\.d)?\W*|\s*\{?(?:\\allowdisplaybreaks)?\\(?:begin|end)\{[a-z*]+\}\}?\s*|\s*\\qed\s*",
+    r"\W*(?:proof|qed|q\.e\.d)?\W*|\s*\{?(?:\\allowdisplaybreaks)?\\(?:begin|end)\{[a-z*]+\}(?:\{\d\})?\}?\s*|\s*\\qed\s*",
     re.I,
 )
 _NOT_A_TITLE = re.compile(r"[|∣=⊥⟂⫫\\]|->|<-|\bI\(|\b(?:by|contradiction)\b")
-_FILLER_AT_END = " \t,;&"
+_ALIGNMENT = re.compile(rf"({_QUOTED.pattern}|\\&)|&")
 
 
 class Written(NamedTuple):
@@ -215,7 +215,8 @@ def _pieces(part: _Part, reasons: Reasons) -> tuple[str | None, _Part, str]:
         end, because = split.start(), because + part.text[split.start() :]
     if label is None and (found := _END_LABEL.search(masked, start, end)):
         end, label = found.start(), found[1] or found[2]
-    return label, _Part(part.number, start, part.text[start:end].rstrip(_FILLER_AT_END)), because
+    statement = _ALIGNMENT.sub(lambda match: match[1] or " ", part.text[start:end])
+    return label, _Part(part.number, start, statement.rstrip(" \t,;")), because
 
 
 def _is_bare_reason(line: str, start: int, reasons: Reasons) -> bool:

@@ -54,7 +54,7 @@ class CoinNetwork:
         return graph.contains(Diagram(own.nodes, set(own.directed).difference(lines), own.bidirected))
 
     def holds(self, s: Triple) -> bool:
-        if self.over != "discrete" and self.diagram.separates(s):
+        if self.diagram.separates(s):
             return True
         if self.over == "gaussian":
             return self.covariance([v for v in self.diagram.nodes if any(v in part for part in s)]).holds(s)

@@ -34,12 +34,15 @@ SIGNATURES: dict[str, tuple[Callable[..., bool], tuple[type | tuple[type, ...], 
 
 
 def follows(rule: str, cited: Sequence[Claim], claim: Claim, axioms: Axioms) -> bool:
-    """Whether the claim comes from the cited claims, in this order, by one use of an allowed rule."""
+    """Whether the claim comes from the cited claims by one use of an allowed rule."""
     if rule in SIGNATURES:
         one_use, kinds = SIGNATURES[rule]
         claims = [*cited, claim]
-        allowed = rule not in EXTRAS or rule in axioms.extras
-        return allowed and len(claims) == len(kinds) and all(map(isinstance, claims, kinds)) and one_use(*claims)
+        if rule in EXTRAS and rule not in axioms.extras:
+            return False
+        if len(claims) != len(kinds) or not all(map(isinstance, claims, kinds)):
+            return False
+        return one_use(*claims) or (kinds[:-1] == (Triple, Triple) and one_use(cited[1], cited[0], claim))
     if rule == "elimination":
         denials = list(cited[1:])
         literal = all(isinstance(denial, Triple | Not) for denial in denials)

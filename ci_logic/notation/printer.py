@@ -15,7 +15,7 @@ _BARE = re.compile(r"[^\W_]\w*(?:\.\w+)*(?:\([^\W_]+(?:,[^\W_]+)*\))?'*")
 _INDEXED = re.compile(r"([A-Za-z])(?:_([A-Za-z0-9]+))?(\([A-Za-z0-9,]+\))?")
 _GREEK_MACROS = {letter: macro for macro, letter in GREEK.items()}
 _LATIN_ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0308\u0327")
-_LATEX_TEXT = {character: "\\" + character for character in "#$%&_{} "} | {
+_LATEX_TEXT = {character: "\\" + character for character in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",

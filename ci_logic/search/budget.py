@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Generator
+from collections.abc import Generator, Iterable, Iterator
 from numbers import Real
 from typing import Any, TypeVar
 
@@ -33,6 +33,11 @@ class Deadline:
     def check(self) -> None:
         if time.monotonic() >= self._end:
             raise OutOfTime(f"the timeout of {self.seconds:g} s ran out")
+
+    def watching(self, items: Iterable[T]) -> Iterator[T]:
+        for item in items:
+            self.check()
+            yield item
 
 
 def unwound(call: Recursion[T]) -> T:

@@ -136,7 +136,7 @@ def close(
     start: Table | None = None,
 ) -> Table:
     """All that the statements give under the semigraphoid rules, with intersection and composition if named."""
-    closing = Closing(size, statements, extras, start)
+    closing = Closing(size, deadline.watching(statements), extras, start)
     visits = max(8, min(closing.period, 1 << 27 >> size))  # between looks at the clock
     with progress.activity(f"closing {size} variables"):
         while not closing.finished():

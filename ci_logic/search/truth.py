@@ -72,7 +72,7 @@ class Inquiry:
             ),
         )
         if prover.extras and prover.universe.size <= _MOST_MIXED:
-            return self._by_shannon(prover, None)
+            return self._by_shannon(prover, lacking, mixed=True)
         return None
 
     def _refute(self, case: OpenCase, candidates: Callable[[Sequence[Triple]], Iterator[Counterexample]]) -> None:
@@ -107,21 +107,24 @@ class Inquiry:
             return False
         return self.acceptable(candidate)
 
-    def _by_shannon(self, prover: Prover, goals: Sequence[Triple] | None) -> Line | None:
-        """A line for one of the goals or, given none, for any statement that the axioms do not derive."""
+    def _by_shannon(self, prover: Prover, goals: Sequence[Triple], mixed: bool = False) -> Line | None:
+        """A line for one of the goals.
+
+        If `mixed`, the program starts from all that the class's axioms derive, and any new statement will do.
+        """
         universe = prover.universe
         lines: dict[Claim, Line | None] = {_stated(f.line).claim: _stated(f.line) for f in prover.facts if f.line}
         lines |= {line.sources[0].claim: line.sources[0] for line in prover.premises if line.rule == "function"}
         models = list(prover.masks)
-        if prover.extras and universe.size <= _MOST_MIXED:
+        if mixed:
             added = list(map(as_masks, atoms(prover.table, close(universe.size, models, (), self.deadline))))
             lines |= dict.fromkeys(map(universe.statement, added))
             models += added
         self.tried.append("the Shannon program")
         try:
             program = Program(universe, list(lines), models, self.deadline)
-            if goals is None:
-                goals = [universe.statement(term) for term in program.terms if not prover.table.holds(*term)]
+            if mixed:
+                goals = [*goals, *(universe.statement(term) for term in program.terms if not prover.table.holds(*term))]
             for goal in goals:
                 if identity := program.identity(goal):
                     sources = [lines[claim] or prover.proof(Statement(*claim)) for claim, _ in identity.premises]

@@ -22,6 +22,11 @@ def test_plain_forms():
     assert statement.to_latex() == r"X_{1}, Y(0) \perp\!\!\!\perp \text{age} \mid Z"
 
 
+def test_exported_latex_reads_back():
+    proof = ci.derive("age _||_ X_1 | Y(0)", ["age _||_ X_1, Y(0), Z"]).proof
+    assert list(ci.check(proof.to_latex()).proof) == list(proof)
+
+
 def test_names_stay_text():
     verdict = awkward_verdict()
     report = ci.check(str(verdict))

@@ -1,4 +1,4 @@
-"""Certificates that must be rejected. Run as a script, this checks them all without `assert`."""
+"""Certificates that must be rejected, and a few that must not. As a script, this checks the former without `assert`."""
 
 import ci_logic as ci
 
@@ -226,6 +226,55 @@ BAD = {
         "part of the graph",
         underivable({"kind": "graph", **LINES}, "A _||_ C", graph=ADMG),
     ),
+    "a wrong identity in a step": (
+        "step 1: the two sides",
+        claim(
+            "proved",
+            "A _||_ B",
+            over="discrete",
+            proof=[{"statement": "A _||_ B", "rule": "shannon", "shannon": identity([], [])}],
+        ),
+    ),
+    "an identity under another rule": (
+        "step 2",
+        claim(
+            "proved",
+            "A _||_ B",
+            ["A _||_ B"],
+            over="discrete",
+            proof=[
+                {"statement": "A _||_ B", "rule": "assumption"},
+                {
+                    "statement": "A _||_ B",
+                    "rule": "weak union",
+                    "from": [1],
+                    "shannon": identity([("A _||_ B", "1")], []),
+                },
+            ],
+        ),
+    ),
+    "a dependence as a Markov statement": ("step 1", proof([], ("not C _||_ A | B", "assumption"), graph=GRAPH)),
+    "two open suppositions": (
+        "step 1: ",
+        proof([], ("A _||_ B", "supposition"), ("A _||_ C | B", "supposition"), ("A _||_ B, C", "contraction", 1, 2)),
+    ),
+    "elimination with a stranger too": (
+        "step 4",
+        proof(["A _||_ B", "not A _||_ B", "not A _||_ D"], ("contradiction", "elimination", 1, 2, 3)),
+    ),
+    "elimination by an or among denials": (
+        "step 3: it is not one use",
+        proof([EITHER, "not A _||_ B"], ("A _||_ C", "elimination", 1, 2, 1)),
+    ),
+    "an edge from nowhere": ("does not join", proof(["A _||_ B"], graph={"nodes": ["B"], "directed": [["A", "B"]]})),
+    "an edge into nowhere": ("does not join", proof(["A _||_ B"], graph={"nodes": ["A"], "directed": [["A", "B"]]})),
+    "a model that has one option of the goal": ("goal holds", underivable(model("copies", "AB"), EITHER)),
+    "a matrix that is too short": ("symmetric", refuted({"variables": ["A", "B"], "covariance": []}, over="gaussian")),
+    "one short row": ("one state", refuted(table([0, 0, "1/2"], [1, "1/2"]))),
+    "a coin shared by three among others": (
+        "at most two",
+        refuted({"network": network(("D", "", [1]), *((name, "", [0]) for name in "ABC"))}),
+    ),
     "the wrong status": ("shows 'refuted'", claim("proved", "A _||_ B", counterexample=COPIES)),
     "no evidence": ("exactly one", claim("proved", "A _||_ B")),
     "an empty counterexample": ("and a distribution", refuted({})),
@@ -286,6 +335,23 @@ BAD = {
             premises=["A _||_ C | B"],
             over="positive",
         ),
+    ),
+}
+
+GOOD = {
+    "contraction cited backwards": proof(["A _||_ C | B", "A _||_ B"], ("A _||_ B, C", "contraction", 1, 2)),
+    "a function given just its arguments": proof(["S = f(X)"], ("S _||_ A | X", "function", 1)),
+    "a set in an undirected graph": proof(
+        [], ("A, B _||_ C", "assumption"), graph=LINES | {"undirected": [["A", "B"]]}
+    ),
+    "a table of 24 variables": underivable(model("table", "ABCDEFGHIJKLMNOPQRSTUVWX", rows=[])),
+    "a table without an idle variable": underivable(model("table", "AB", rows=[]), premises=["A _||_ C"]),
+    "one option of a premise": underivable(model("copies", "AB"), premises=[EITHER]),
+    "a noisy network alone": refuted(
+        {"network": network(("A", "", [0]), ("B", "A", []), ("C", "B", []))}, premises=["A _||_ C | B"], over="positive"
+    ),
+    "a Gaussian network alone": refuted(
+        {"network": network(("A", "", [0]), ("C", "A", []), ("B", "C", []))}, over="gaussian"
     ),
 }
 

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 import sympy
-from axiom_oracle import all_triples, holds_in_rows, naive_closure, one_step, random_graph
+from axiom_oracle import all_triples, holds_in_rows, naive_closure, one_step, random_graph, random_statement
 from path_oracle import separated_by_paths
 
 import ci_logic as ci
@@ -15,9 +15,9 @@ from ci_logic.kernel.axioms import Axioms, is_instance, is_single
 from ci_logic.kernel.claims import Determined, Either, Not, Triple, well_formed
 from ci_logic.kernel.coin_network import CoinNetwork, Sum
 from ci_logic.kernel.distributions import Covariance, Rows
-from ci_logic.kernel.models import Copies, Parity, check_table
+from ci_logic.kernel.models import Copies, Parity, Tabled, check_table
 from ci_logic.kernel.proof import follows
-from ci_logic.kernel.table import Table
+from ci_logic.kernel.table import Table, fillings, unmet
 from ci_logic.search.open_graphs import as_diagram
 
 TRIPLES = [Triple(*triple) for triple in all_triples("ABCD")]
@@ -26,6 +26,8 @@ OWN_RULES = [
     "X _||_ Y, w | Z => X _||_ Y | Z, w",
     "x _||_ y, V => x _||_ y | u, v",
     "X _||_ Y => Y _||_ z | X",
+    "X _||_ Y | z => X _||_ W | z",
+    "Xs _||_ Y | uU => Y _||_ Xs, v",
 ]
 
 
@@ -46,7 +48,7 @@ def test_the_rules_with_two_premises():
         allowed = {(rule, c) for rule in rules for c in TRIPLES if follows(rule, [a, b], c, GAUSSOID)}
         overlapping = a.left == b.left and a.given == b.given and a.right & b.right
         extra = {("composition", (a.left, a.right | b.right, a.given))} if overlapping else set()
-        assert allowed == set(one_step(a, b, rules)) | extra
+        assert allowed == {*one_step(a, b, rules), *one_step(b, a, rules), *extra}
         assert not any(follows(rule, [a, b], c, Axioms()) for rule, c in allowed if rule != "contraction")
 
 
@@ -144,7 +146,8 @@ def test_networks_against_their_own_tables(over):
             try:
                 assert network.holds(t) == written.holds(t)
             except ci.Rejected:
-                assert over == "positive"
+                assert over == "positive" and not network.diagram.separates(t)
+                assert CoinNetwork(sums, "discrete").holds(t)
 
 
 def test_what_a_network_means():
@@ -189,3 +192,30 @@ def test_ill_formed_claims():
     bad += [Not(bad[0]), Not(Not(good)), Determined("A", a), Either((good, bad[0])), Either((Either(()),))]
     assert not any(map(well_formed, bad))
     assert all(map(well_formed, [good, Not(good), Determined("A", b), Either(()), Either((good, Not(good)))]))
+
+
+def test_sets_in_a_table_and_rules_in_every_context():
+    random, names = Random(5), "ABCD"
+    rules = [
+        rule for text in [*OWN_RULES, "X _||_ Y | L & X _||_ w | L => X _||_ Y | w, L"] for rule in parse_rules(text)
+    ]
+
+    def named(masks, context=0):
+        x, y, z = masks
+        return Triple(*(frozenset(n for k, n in enumerate(names) if mask >> k & 1) for mask in (x, y, z | context)))
+
+    for count in (1, 2, 3, 3, 4, 5):
+        premises = [random_statement(random, list(names), 3) for _ in range(count)]
+        premises += ["A _||_ C, D", "B _||_ C, D"] * (count == 1)
+        model, table = naive_closure(map(ci.parse, premises)), ci.closure(premises, variables=list(names)).table
+        assert {t for t in TRIPLES if Tabled(tuple(names), table).holds(t)} == model
+        for rule in rules:
+            found = list(fillings(rule, table, lambda: None))
+            instances = {
+                (*(named(masks, context) for masks in f.premises + f.conclusions), bool(unmet(f, table) >> context & 1))
+                for f in found
+                for context in range(16)
+                if f.contexts >> context & 1
+            }
+            assert instances == {(*i, i[-1] not in model) for i in filled(rule, names) if model.issuperset(i[:-1])}
+            assert all(filling.contexts for filling in found)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import ci_logic as ci
 
 SCRIPT = Path(__file__).with_name("bad_certificates.py")
-BAD = runpy.run_path(str(SCRIPT))["BAD"]
+BAD, GOOD = map(runpy.run_path(str(SCRIPT)).get, ("BAD", "GOOD"))
 SAVED = json.loads(Path(__file__).with_name("format_1.json").read_text(encoding="utf-8"))
 
 
@@ -22,6 +22,11 @@ def test_bad_certificates(name):
     message, certificate = BAD[name]
     with pytest.raises(ci.Rejected, match=message):
         ci.verify(certificate)
+
+
+@pytest.mark.parametrize("name", GOOD)
+def test_good_certificates(name):
+    assert ci.verify(GOOD[name]) == GOOD[name]["status"]
 
 
 def test_they_are_rejected_without_assert_too():

@@ -100,7 +100,7 @@ BAD_FILES = {
     "round": b"(" * 100_000,
     "square": b"[" * 100_000,
     "curly": b"dag " + b"{" * 100_000,
-    "list": b"[1, 2]",
+    "list": b"[1, 2",
     "denominator": json.dumps(
         {"format": 1, "status": "refuted", "goal": "A _||_ B", "premises": [], "counterexample": HUGE_DENOMINATOR}
     ).encode(),

@@ -105,8 +105,9 @@ def test_a_graph_derives_exactly_its_separations(shape, axioms):
         for goal in (random_statement(random, graph.nodes) for _ in range(6)):
             verdict = ci.derive(goal, graph, axioms)
             assert bool(verdict) == graph.separated(*goal)
-            reverified(verdict)
+            certificate = reverified(verdict)
             if verdict:
+                assert_textbook_proof(certificate, EXTRAS[axioms])
                 assert len(verdict.proof) <= 6 * len(graph) + 6
                 assumed = {step.statement for step in verdict.proof if step.rule == "assumption"}
                 assert all(graph.separated(*statement) for statement in assumed)

@@ -17,7 +17,7 @@ import pytest
 import sympy  # noqa: F401
 
 ROOT = Path(__file__).resolve().parents[2]
-TESTS = [str(ROOT / "tests/kernel" / name) for name in ("test_rejections.py", "test_definitions.py")]
+TESTS = [str(ROOT / "tests/kernel" / name) for name in ("test_rejections.py", "test_edges.py", "test_definitions.py")]
 OPERATORS = {
     ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Lt: [ast.LtE, ast.Gt], ast.LtE: [ast.Lt, ast.GtE],
     ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE], ast.In: [ast.NotIn], ast.NotIn: [ast.In],
