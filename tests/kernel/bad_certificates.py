@@ -275,6 +275,10 @@ BAD = {
         "at most two",
         refuted({"network": network(("D", "", [1]), *((name, "", [0]) for name in "ABC"))}),
     ),
+    "a separation that is no Markov statement": (
+        "step 1",
+        proof([], ("A, B _||_ C", "assumption"), graph={"nodes": ["A", "B", "C"]}),
+    ),
     "the wrong status": ("shows 'refuted'", claim("proved", "A _||_ B", counterexample=COPIES)),
     "no evidence": ("exactly one", claim("proved", "A _||_ B")),
     "an empty counterexample": ("and a distribution", refuted({})),

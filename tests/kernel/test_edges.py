@@ -7,7 +7,7 @@ from axiom_oracle import all_triples
 
 import ci_logic as ci
 from ci_logic.axiom_sets import as_axioms, parse_rules
-from ci_logic.kernel.axioms import Axioms, is_instance
+from ci_logic.kernel.axioms import Axioms, is_instance, is_single
 from ci_logic.kernel.claims import Either, Not, Triple, opposite, variables_of
 from ci_logic.kernel.coin_network import CoinNetwork, Sum
 from ci_logic.kernel.distributions import Rows
@@ -46,6 +46,10 @@ def test_a_rule_with_options():
 def test_a_single_placeholder_needs_a_variable_even_beside_a_set():
     [rule] = parse_rules("=> X _||_ Y | z, Z")
     assert [is_instance(rule, [], [ci.parse(text)]) for text in ("A _||_ B", "A _||_ B | C")] == [False, True]
+
+
+def test_only_the_first_letter_makes_a_placeholder_single():
+    assert [is_single(name) for name in ("uU", "Uu")] == [True, False]
 
 
 def test_identities_by_the_chain_rule():
@@ -92,5 +96,7 @@ def test_the_largest_networks_that_are_written_out():
     assert len(coins(8, "discrete").rows(range(8)).rows) == 256
     assert coins(9, "discrete").rows(range(9)) is coins(1, "gaussian").rows([0]) is None
     assert len(coins(1, "gaussian").covariance(range(120)).matrix) == 120
+    long = CoinNetwork([Sum(k, (k - 1,) * (k > 0), ()) for k in range(130)], "gaussian")
+    assert not long.holds(ci.Statement(0, 129))
     with pytest.raises(ci.Rejected, match="at most 120"):
         coins(1, "gaussian").covariance(range(121))
