@@ -12,7 +12,6 @@ def consistent_directions(graph: Numbered) -> list[Edge]:
 
     Repeatedly removes a node that can be a sink (Dor and Tarsi, 1992). Raises `InputError` if none can.
     """
-    _refuse_other_mixtures(graph)
     nodes = graph.nodes
     undirected = [set(row) for row in graph.neighbours]
     adjacent = [graph.adjacent(v) for v in range(len(nodes))]
@@ -44,7 +43,7 @@ def consistent_directions(graph: Numbered) -> list[Edge]:
     return directions
 
 
-def _refuse_other_mixtures(graph: Numbered) -> None:
+def refuse_other_mixtures(graph: Numbered) -> None:
     for v, row in enumerate(graph.neighbours):
         if row and (twice := set(row).intersection(graph.parents[v])):
             raise InputError(

@@ -7,7 +7,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NoReturn, Self
 
 from ci_logic.graphs.errors import InputError, shown
-from ci_logic.graphs.extension import consistent_directions
+from ci_logic.graphs.extension import consistent_directions, refuse_other_mixtures
 from ci_logic.graphs.nodes import NO_NODES, Node, Nodes, as_nodes
 from ci_logic.graphs.numbering import (
     Edge,
@@ -55,6 +55,8 @@ class Structure:
         lines = distinct_edges(undirected, "undirected")
         numbered = number_graph(() if nodes is None else as_nodes(nodes), arrows, arcs, lines)
         kind = _kind(numbered, bool(arrows), bool(arcs), bool(lines))
+        if kind == "cpdag":
+            refuse_other_mixtures(numbered)
         vars(self).update(
             nodes=numbered.nodes,
             directed=arrows,

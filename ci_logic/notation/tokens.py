@@ -61,7 +61,7 @@ _KINDS = {
     "or": rf"∨|{_macro('lor vee')}|{_TEXT}\{{ *or *\}}",
     "and": rf"&&?|∧|\\&|{_macro('land wedge')}|{_TEXT}\{{ *and *\}}",
     "not": rf"[¬!]|{_macro('neg lnot')}|{_TEXT}\{{ *not *\}}",
-    "quoted": r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’""",
+    "quoted": r""""(?:[^"\\\n]|\\.)*"|(?<![\w)}'*])'[^'\n]*'|`[^`\n]*`|“[^”\n]*”|‘[^’\n]*’""",
     "script": rf"[_^](?:{_GROUP}|\\[A-Za-z]+(?:{_GROUP})?)|\^(?:\w+|[*+'-])|['′’*]",
     "styled": rf"(?:{_FONT}|{_TEXT})(?: ?{_GROUP}| \w)|\{{\\(?:bf|rm|it|cal) \w+\}}",
     "accented": rf"{_macro('bar overline hat widehat tilde widetilde underline')}(?:{_GROUP}| \w)",

@@ -31,7 +31,9 @@ def random_graph(rng, kind, size, **marks):
         bidirected = [pair for pair in headed if rng.random() < density / 2]
         directed = [pair for pair in pairs if pair not in undirected]
         try:
-            return Graph(directed, bidirected, undirected, rng.sample(range(size), size), **marks)
+            graph = Graph(directed, bidirected, undirected, rng.sample(range(size), size), **marks)
+            graph.oriented()
+            return graph
         except InputError:
             assert kind == "cpdag"
 

@@ -38,6 +38,7 @@ def test_known_notations(case):
         (r"Y_{i}(1), Y^{0} \perp \theta_1, X' \mid \text{age}", 'Y_i(1), "Y^0" _||_ X\', θ_1 | age'),
         (r"X_{t+1} \perp X_{t - 1} \mid X_t", '"X_{t+1}" _||_ "X_{t-1}" | X_t'),
         (r"\bar{A} \perp A", "bar(A) _||_ A"),
+        ("X' ⊥ Y(0)', 'a b' | Z''", '"X\'" _||_ "Y(0)\'", "a b" | "Z\'\'"'),
         ("12 _||_ 1 | 2", "12 _||_ 1 | 2"),
         (r"X \not\perp Y", "not X _||_ Y"),
         (r"X \not\!\perp\!\!\!\perp Y \mid Z", "not X _||_ Y | Z"),
@@ -106,7 +107,7 @@ def test_statements_are_values():
         ci.Statement("A", ["A", "B"])
 
 
-names = st.text(max_size=6) | st.sampled_from(["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "goal"])
+names = st.text(max_size=6) | st.sampled_from(["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "b'", "'", "goal"])
 
 
 @given(st.lists(names, min_size=3, max_size=5, unique=True))
