@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ci_logic.kernel.claims import Claim, Determined, Literal, Not, Triple, is_true, options, variables_of
+from ci_logic.kernel.claims import Claim, Determined, Literal, Not, Triple, Variables, is_true, options, variables_of
 from ci_logic.kernel.question import Question
 from ci_logic.search.budget import Deadline, Recursion, unwound
 from ci_logic.search.lines import Line
@@ -31,7 +31,8 @@ Rescue = Callable[[OpenCase], Line | None]
 
 
 class Cases:
-    def __init__(self, question: Question, deadline: Deadline) -> None:
+    def __init__(self, question: Question, deadline: Deadline, within: Variables | None = None) -> None:
+        """`within` confines the search to some variables. Then only a proof means anything."""
         self.goal, self.extras, self.deadline = question.goal, question.axioms.extras, deadline
         self.wanted = [option for option in options(self.goal) if isinstance(option, Triple)]
         self.supposed = [Line(o.statement, "supposition") for o in options(self.goal) if isinstance(o, Not)]
@@ -46,7 +47,7 @@ class Cases:
                 if others := everything - variables_of(premise):
                     strongest = Statement.trusted(frozenset([premise.target]), others, premise.arguments)
                     self.premises.append(Line(strongest, "function", [Line(premise, "assumption")]))
-            else:
+            elif within is None or variables_of(premise) <= within:
                 self.splits.append(Split(premise, "assumption"))
         asked = [self.goal, *(split.claim for split in self.splits)]
         if question.axioms.own:
@@ -54,7 +55,7 @@ class Cases:
         elif question.over:  # a real function needs its arguments, where a model of the axioms may not
             asked += [premise for premise in question.premises if isinstance(premise, Determined)]
         focus = frozenset().union(*map(variables_of, asked))
-        self.root = Prover(self.premises, focus, self.extras, deadline)
+        self.root = Prover(self.premises, within or focus, self.extras, deadline, widen=within is None)
         self.open: OpenCase | None = None
 
     def proof(self, splits: Sequence[Split], rescue: Rescue | None = None) -> Line | None:
@@ -99,7 +100,7 @@ class Cases:
         return Line(any_of(goal for goal in self.wanted if goal in reached), "cases", sources)
 
     def _with(self, prover: Prover, line: Line) -> Prover:
-        return Prover([*prover.premises, line], prover.universe.variables, self.extras, self.deadline)
+        return Prover([*prover.premises, line], prover.universe.variables, self.extras, self.deadline, widen=False)
 
     def _lacking(self, prover: Prover) -> list[Triple]:
         lacking = list(self.wanted)

@@ -1,16 +1,18 @@
 """Choosing how to look for a proof, or for a model that shows there is none."""
 
 from ci_logic.kernel.axioms import Axioms
-from ci_logic.kernel.claims import Triple, options
+from ci_logic.kernel.claims import Triple, Variables, options, variables_of
 from ci_logic.kernel.models import Model, Tabled
 from ci_logic.kernel.question import Question
 from ci_logic.kernel.table import MAX_VARIABLES
 from ci_logic.search.budget import Deadline, GaveUp
 from ci_logic.search.cases import Cases, Split
 from ci_logic.search.lines import Line
+from ci_logic.search.universe import neighbourhoods
 from ci_logic.statements import Dependence
 
 MAX_CASE_VARIABLES = 20
+_NEIGHBOURHOODS = (5, 8, 10)  # variables around the goal, for cases past that limit
 _MOST_SPLITS_BY_HAND = 4  # with more, a solver picks out those that matter
 
 
@@ -23,9 +25,9 @@ def _branches(split: Split) -> bool:
     return sum(isinstance(option, Triple) for option in options(split.claim)) > 1
 
 
-def proof_or_model(question: Question, deadline: Deadline) -> Line | Model:
+def proof_or_model(question: Question, deadline: Deadline, within: Variables | None = None) -> Line | Model:
     """For a question without a graph. Raises `GaveUp` if a limit leaves it open."""
-    cases, axioms = Cases(question, deadline), question.axioms
+    cases, axioms = Cases(question, deadline, within), question.axioms
     universe = cases.root.universe
     by_solver = needs_cases(axioms) or any(map(_branches, cases.splits))
     in_reach = universe.size <= MAX_CASE_VARIABLES
@@ -41,6 +43,11 @@ def proof_or_model(question: Question, deadline: Deadline) -> Line | Model:
         if not needs_cases(axioms) and prover.universe.size <= MAX_VARIABLES:
             return Tabled(prover.universe.names, prover.table)
     if not (by_solver and in_reach):
+        for variables in neighbourhoods(
+            variables_of(question.goal), cases.root.statements, _NEIGHBOURHOODS * by_solver
+        ):
+            if variables and isinstance(found := proof_or_model(question, deadline, variables), Line):
+                return found
         limit = MAX_CASE_VARIABLES if by_solver else MAX_VARIABLES
         raise GaveUp(
             f"{universe.size} variables matter, past the limit of {limit} for a complete search; "

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from ci_logic.kernel.claims import Triple, Variables
 from ci_logic.kernel.diagram import Diagram
@@ -14,13 +15,13 @@ from ci_logic.search.facts import NEVER, Fact, written_out
 from ci_logic.search.graph_proof import prove_separation
 from ci_logic.search.lines import Line, ancestry, length
 from ci_logic.search.open_graphs import diagram_of, open_part
-from ci_logic.search.recognition import Recognised, recognised_dags
+from ci_logic.search.recognition import Recognised, pairwise_graphs, recognised_dags
 from ci_logic.search.reductions import by_dependency_basis, by_halving
 from ci_logic.search.shortest import cheapest_fact
 from ci_logic.search.universe import Universe, neighbourhoods, relevant
 
 _SMALL = 9  # variables: the table costs next to nothing, and the shortest proof is worth a search
-_NEIGHBOURHOOD = 18
+_NEIGHBOURHOODS = (9, 13, 16, 19)  # variables around the goal, tried before a larger table
 # How hard to look for a short proof, in the units of `cheapest_fact`: without a proof in hand, and with one.
 _EFFORT_SMALL, _EFFORT_FIRST, _EFFORT_LAST = 40_000, 2_500, 600_000
 _EFFORT_SMALL_POLISH, _EFFORT_POLISH = 1_000, 300
@@ -72,7 +73,8 @@ class Prover:
             for model in coin_models(self.universe, self.masks, masks, self.extras, self.deadline):
                 if not any(map(model.holds, lacking)):
                     yield model
-        for graph, _ in self._dags(lacking):
+        graphs = chain((dag.graph for dag in self._dags(lacking)), pairwise_graphs(self.universe, self.masks))
+        for graph in graphs:
             part = diagram_of(arrow for goal in lacking for arrow in open_part(graph, goal))
             if not any(map(part.separates, lacking)) and all(map(part.separates, self.statements)):
                 yield part
@@ -98,9 +100,11 @@ class Prover:
             return None
         if line := self._cheapest(self.facts, target, _EFFORT_FIRST):
             return line
+        if size > _NEIGHBOURHOODS[-1] + 1 and (line := self._near_goal(goal)):
+            return line
         if size <= MAX_VARIABLES:
             return self._traced(target) if self.table.holds(*target) else None
-        return self._near_goal(goal) or self._cheapest(self.facts, target, _EFFORT_LAST)
+        return self._cheapest(self.facts, target, _EFFORT_LAST)
 
     def _cheapest(self, facts: Sequence[Fact], target: Masks, effort: int) -> Line | None:
         fact = cheapest_fact(facts, target, self.extras, effort, self.deadline)
@@ -134,9 +138,7 @@ class Prover:
 
     def _near_goal(self, goal: Triple) -> Line | None:
         """Try the table on ever more of the variables around the goal's."""
-        for variables in neighbourhoods(frozenset().union(*goal), self.statements):
-            if len(variables) > _NEIGHBOURHOOD:
-                break
+        for variables in neighbourhoods(frozenset().union(*goal), self.statements, _NEIGHBOURHOODS):
             if line := Prover(self.premises, variables, self.extras, self.deadline, widen=False).proof(goal):
                 return line
         return None

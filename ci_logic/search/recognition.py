@@ -1,11 +1,11 @@
-"""Seeing a DAG in plain premises. Whichever DAG is seen, its Markov statements follow from them."""
+"""Seeing a graph in plain premises."""
 
 from bisect import insort
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from ci_logic.kernel.diagram import Diagram
-from ci_logic.kernel.table import members
+from ci_logic.kernel.table import Masks, members
 from ci_logic.search.budget import Deadline
 from ci_logic.search.facts import Fact
 from ci_logic.search.lines import Line
@@ -32,12 +32,34 @@ class Recognised(NamedTuple):
 def recognised_dags(
     universe: Universe, premises: Sequence[Fact], asked: int, deadline: Deadline
 ) -> Iterator[Recognised]:
-    """DAGs that have the `asked` variables among their nodes, the likeliest first."""
+    """DAGs that have the `asked` variables among their nodes, the likeliest first.
+
+    Whichever is seen, its Markov statements follow from the premises.
+    """
     links = [Link(side, fact) for fact in premises for side in fact.masks[:2] if side.bit_count() == 1]
     links.sort(key=lambda link: link.fact.span.bit_count())
     for find in (_sparsest_chain, _longest_chain, _peeled):
         if (chain := find(links, asked, universe.everything, deadline)) and (dag := _as_dag(chain, universe)):
             yield dag
+
+
+def pairwise_graphs(universe: Universe, premises: Sequence[Masks]) -> Iterator[Diagram]:
+    """The undirected and the bidirected graph of the pairs that no premise sets apart.
+
+    With intersection, saturated premises say no more than the first. With composition, marginal ones say no
+    more than the second.
+    """
+    if universe.size**2 > 2 * _MOST_EDGES:
+        return
+    apart = [0] * universe.size
+    for x, y, _ in premises:
+        for side, other in ((x, y), (y, x)):
+            for variable in members(side):
+                apart[variable] |= other
+    names = universe.names
+    edges = [(names[j], name) for i, name in enumerate(names) for j in members((1 << i) - 1 & ~apart[i])]
+    yield Diagram(names, undirected=edges)
+    yield Diagram(names, bidirected=edges)
 
 
 Chain = list[tuple[Link, int]]  # each link, with the nodes that come before its own

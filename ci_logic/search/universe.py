@@ -33,25 +33,37 @@ class Universe:
         return Statement.trusted(*map(self.named, masks))
 
 
-def neighbourhoods(focus: Variables, premises: Sequence[Triple]) -> Iterator[Variables]:
-    """Growing sets of variables around `focus`, each adding the conditions of premises that touch both sides.
+def relevant(focus: Variables, premises: Sequence[Triple]) -> Variables:
+    """`focus`, grown by the conditions of every premise that it touches on both sides.
 
-    The last set loses nothing. Make every other variable independent of everything, and each premise holds
-    exactly when its part inside the set does.
+    This loses nothing. Make every other variable independent of everything, and each premise holds exactly
+    when its part inside the set does.
     """
     waiting = list(premises)
     while True:
-        yield focus
         touching: list[Triple] = []
         apart: list[Triple] = []
         for premise in waiting:
-            untouched = focus.isdisjoint(premise.left) or focus.isdisjoint(premise.right)
-            (apart if untouched else touching).append(premise)
+            (touching if _touches(focus, premise) else apart).append(premise)
         wider = focus.union(*(premise.given for premise in touching))
         if len(wider) == len(focus):
-            return
+            return focus
         focus, waiting = wider, apart
 
 
-def relevant(focus: Variables, premises: Sequence[Triple]) -> Variables:
-    return max(neighbourhoods(focus, premises), key=len)
+def neighbourhoods(focus: Variables, premises: Sequence[Triple], sizes: Sequence[int]) -> Iterator[Variables]:
+    """Sets of at most these sizes around `focus`. Each time, the premise that asks for the least is let in."""
+    offered = None
+    for size in sizes:
+        while True:
+            wanted = [premise.given - focus for premise in premises if _touches(focus, premise)]
+            least = min(filter(None, wanted), key=len, default=None)
+            if least is None or len(focus) + len(least) > size:
+                break
+            focus |= least
+        if len(focus) <= size and focus != offered:
+            yield (offered := focus)
+
+
+def _touches(variables: Variables, premise: Triple) -> bool:
+    return not (variables.isdisjoint(premise.left) or variables.isdisjoint(premise.right))

@@ -107,6 +107,13 @@ def test_studenys_rule_as_an_axiom():
     assert verdict.proof[-1].rule == "cycle"
 
 
+def test_cases_near_the_goal_among_many_variables():
+    far = [f"A _||_ B | P{k}, Q{k}" for k in range(15)]
+    assert ci.derive("A _||_ C or B _||_ C", ["A _||_ B", "A _||_ B | C", *far], "gaussoid")
+    assert ci.derive("A _||_ B, C", ["A _||_ B", "A _||_ C", *far], "X _||_ Y & X _||_ W => X _||_ Y, W")
+    assert ci.derive("A _||_ C", far, "X _||_ Y & X _||_ W => X _||_ Y, W").status == "unknown"
+
+
 def test_published_counts():
     counted = 0
     for case in cases("counts"):

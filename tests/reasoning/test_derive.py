@@ -174,6 +174,13 @@ def test_saturated_and_marginal_premises_are_decided_without_a_table(saturated, 
         assert bool(ci.derive(goal, premises)) == expected
 
 
+def test_long_chains_of_saturated_or_marginal_premises_under_more_axioms():
+    saturated = [ci.Statement(range(k), range(k + 1, 60), k) for k in range(1, 59)]
+    assert not ci.derive(ci.Statement(50, 0, 55), saturated, "graphoid")
+    marginal = [ci.Statement(range(k), range(k + 1, 60)) for k in range(1, 59)]
+    assert not ci.derive(ci.Statement(0, 59, range(1, 59)), marginal, "gaussoid")
+
+
 def test_many_variables_that_do_not_matter():
     noise = [f"P{k} _||_ Q{k} | P{k + 1}" for k in range(60)]
     goal, premises = studeny_cycle(4)

@@ -107,7 +107,9 @@ def test_statements_are_values():
         ci.Statement("A", ["A", "B"])
 
 
-names = st.text(max_size=6) | st.sampled_from(["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "b'", "'", "goal"])
+names = st.text(max_size=6) | st.sampled_from(
+    ["or", "by", "B", "C", "BC", "I", "x_", "1.", "given", "a'", "b'", "'", "goal"]
+)
 
 
 @given(st.lists(names, min_size=3, max_size=5, unique=True))
