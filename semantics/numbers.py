@@ -24,17 +24,12 @@ INT64_BOUND = 1 << 63
 _NUMBER = re.compile(r"([+-]?)(?:(\d+) */ *(\d+)|(?=\.?\d)(\d*)(?:\.(\d*))?(?:[eE]([+-]?\d+))?)", re.ASCII)
 
 
-def exact_number(text: str) -> Fraction:
-    """The exact value of a non-negative number written as `3`, `0.25`, `1e-3` or `1/3`.
-
-    >>> exact_number("2.5e-1")
-    Fraction(1, 4)
-    """
-    return Fraction(*integer_ratio(text))
-
-
 def integer_ratio(text: str) -> tuple[int, int]:
-    """`exact_number` as a numerator and a denominator, not in lowest terms, and several times cheaper."""
+    """A non-negative number written as `3`, `0.25`, `1e-3` or `1/3`, exactly, and not in lowest terms.
+
+    >>> integer_ratio("2.5e-1")
+    (25, 100)
+    """
     if len(text) > MAX_DIGITS:
         raise LimitError(f"the number {shown(text)} is longer than the limit of {MAX_DIGITS:,} characters")
     match = _NUMBER.fullmatch(text.strip())

@@ -97,7 +97,7 @@ class _Grader:
     def _graded(self, place: int, step: Written) -> Graded:
         named, cited = step.reason
         named = tuple(rule for rule in named if rule != "symmetry") or named
-        if named == ("supposition",) or (named == ("assumption",) and not cited):
+        if named == ("supposition",) or (named == ("assumption",) and set(cited) <= {place}):
             return Finding("assumed", rule=named[0]), ()
         named = tuple(rule for rule in named if rule != "assumption")  # as in "by assumption 2 and contraction"
         if ahead := [other for other in cited if other >= place]:

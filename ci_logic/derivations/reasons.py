@@ -31,6 +31,7 @@ _FILLER = re.compile(
     re.I,
 )
 _LONGEST_NAME = 8  # words
+_REMARK = re.compile(r"\(([^\W\d_]{3}[^()\d,]{0,200})\)")  # as in: by assumption (no confounding)
 _PIECE = re.compile(r"(\d+(?:\.\d+)*)\s*(?:-{1,2}|–|\.\.)\s*(\d+(?:\.\d+)*)(?!\w)|\d+(?:\.\d+)+|\w+")
 
 
@@ -53,7 +54,12 @@ class Reasons:
         return bool(words) and len(words[0]) > 1 and self._rule_at(words, 0) is not None
 
     def read(self, text: str, places: Mapping[str, int], here: int) -> Reason:
-        pieces = list(_PIECE.finditer(text))
+        def without_remark(group: re.Match[str]) -> str:
+            words = group[1].split()
+            meant = any(word in places or self._rule_at(words, at) for at, word in enumerate(words))
+            return group[0] if meant or not text[: group.start()].strip(" by") else " "
+
+        pieces = list(_PIECE.finditer(_REMARK.sub(without_remark, text)))
         words = [piece.group() for piece in pieces]
         rules: list[str] = []
         cited: list[int] = []

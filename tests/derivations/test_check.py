@@ -115,7 +115,17 @@ def test_loose_lines(line):
 
 
 @pytest.mark.parametrize(
-    "form", ["{} given", "{}  premise", "{} (assumption)", "Assume {}", "given: {}", "{} by hypothesis"]
+    "form",
+    [
+        "{} given",
+        "{}  premise",
+        "{} (assumption)",
+        "Assume {}",
+        "given: {}",
+        "{} by hypothesis",
+        "1. {} by Assumption 1",
+        "{} by assumption (no confounding)",
+    ],
 )
 def test_ways_to_assume(form):
     [step] = ci.check(form.format("A _||_ B | C")).steps

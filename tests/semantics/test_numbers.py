@@ -7,24 +7,24 @@ from hypothesis import strategies as st
 
 from ci_logic.graphs.errors import InputError, LimitError
 from ci_logic.semantics.display import in_full
-from ci_logic.semantics.numbers import check_rows, exact_number, scaled_integers
+from ci_logic.semantics.numbers import check_rows, integer_ratio, scaled_integers
 
 
 @given(st.from_regex(r"\+?([0-9]{1,20}\.?[0-9]{0,20}|\.[0-9]{1,9})([eE][+-]?[0-9]{1,2})?", fullmatch=True))
 def test_decimals_are_read_as_fraction_reads_them(text):
-    assert exact_number(text) == Fraction(text)
+    assert Fraction(*integer_ratio(text)) == Fraction(text)
 
 
 @pytest.mark.parametrize("text", ["", ".", "e5", "nan", "inf", "1/0", "-0.1", "0x10", "1_0", "1+1", "½"])
 def test_other_text_is_refused(text):
     with pytest.raises(InputError):
-        exact_number(text)
+        Fraction(*integer_ratio(text))
 
 
 @pytest.mark.parametrize("text", ["1e999999999", "1e-999999999", "1" * 10**6, "1e" + "9" * 3000])
 def test_huge_numbers_meet_a_limit(text):
     with pytest.raises(LimitError):
-        exact_number(text)
+        Fraction(*integer_ratio(text))
 
 
 def test_scaled_integers_leave_int64_when_they_must():
