@@ -31,7 +31,7 @@ _FILLER = re.compile(
     re.I,
 )
 _LONGEST_NAME = 8  # words
-_REMARK = re.compile(r"\(([^\W\d_]{3}[^()\d,]{0,200})\)")  # as in: by assumption (no confounding)
+_REMARK = re.compile(r"\(([^\W\d_]{2}[^()\d,]{0,200})\)")  # as in: by assumption (no confounding)
 _PIECE = re.compile(r"(\d+(?:\.\d+)*)\s*(?:-{1,2}|–|\.\.)\s*(\d+(?:\.\d+)*)(?!\w)|\d+(?:\.\d+)+|\w+")
 
 
