@@ -1,5 +1,6 @@
 """Timing two ways of doing one job side by side."""
 
+import gc
 import math
 import os
 import subprocess
@@ -25,6 +26,7 @@ class Row:
 
 def seconds(job, budget=0.5):
     """The best time of one call, over as many calls as fit in the budget, after one to warm up."""
+    gc.collect()  # so that no job pays for the garbage of the one before
     start = time.perf_counter()
     job()
     first = time.perf_counter() - start
