@@ -56,7 +56,7 @@ def showing_progress() -> Iterator[None]:
     def announce_compiling() -> None:
         if not announced.is_set():
             announced.set()
-            status_line.write("compiling the fast path; later runs reuse it\n", to_stderr=True)
+            status_line.write("compiling the fast path, which takes a few seconds\n", to_stderr=True)
 
     announced, finished = threading.Event(), threading.Event()
     painter = threading.Thread(target=status_line.keep_drawing, args=[finished], daemon=True)

@@ -95,7 +95,8 @@ class Proof(Sequence[Step]):
 
     def _repr_html_(self) -> str:
         cells = (
-            "".join(f'<td style="text-align:left">{escape(c)}</td>' for c in row) for row in self._rows(printer.UNICODE)
+            "".join(f'<td style="text-align:left">{escape(c)}</td>' for c in row)
+            for row in self._rows(printer.NOTEBOOK)
         )
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table>"
 

@@ -28,10 +28,10 @@ class _Printable:
         """LaTeX for math mode. It needs `amsmath`."""
         return printer.write(self, printer.LATEX)
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self: Any) -> str:
         from html import escape
 
-        return f"<span>{escape(self.to_unicode())}</span>"
+        return f"<span>{escape(printer.readable(self, printer.NOTEBOOK))}</span>"
 
 
 class Statement(_Printable, Triple):

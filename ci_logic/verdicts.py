@@ -135,9 +135,9 @@ class Verdict:
 
     def _repr_html_(self) -> str:
         if self.proof:
-            remarks = "".join(f"<p>{escape(line)}</p>" for line in self._remarks(printer.UNICODE))
+            remarks = "".join(f"<p>{escape(line)}</p>" for line in self._remarks(printer.NOTEBOOK))
             return f"<div>{remarks}{self.proof._repr_html_()}</div>"
-        return f"<pre>{escape(self.to_unicode())}</pre>"
+        return f"<pre>{escape(self._text('', printer.NOTEBOOK))}</pre>"
 
     def _text(self, proof: str, style: printer.Style = printer.ASCII) -> str:
         """Around a proof, all else is a comment, so that `check` reads the whole."""

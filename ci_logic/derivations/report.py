@@ -137,10 +137,14 @@ class Report:
             remarks = [*step.help, *(f"rests on {label}" for label in step.rests_on_bad)]
             cells = [
                 escape(step.label),
-                escape(printer.readable(step.statement, printer.UNICODE)),
+                escape(printer.readable(step.statement, printer.NOTEBOOK)),
                 f'<b style="color:{colour}">{step.status}</b>',
                 f'<pre style="margin:0;white-space:pre-wrap">{escape(chr(10).join(remarks))}</pre>',
             ]
-            rows.append("".join(f'<td style="text-align:left;vertical-align:top">{cell}</td>' for cell in cells))
+            rows.append(
+                "".join(
+                    f'<td style="text-align:left;vertical-align:top;white-space:nowrap">{cell}</td>' for cell in cells
+                )
+            )
         closing = list(self.lines())[-1 - len(self.notes) - (self.goal_reached is False) :]
         return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table><pre>{escape(chr(10).join(closing))}</pre>"

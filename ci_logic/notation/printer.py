@@ -82,6 +82,7 @@ class Style(NamedTuple):
 
 ASCII = Style(plain_name, "{} _||_ {}", "not {} _||_ {}", " | ", " or ", "contradiction")
 UNICODE = ASCII._replace(independent="{} ⫫ {}", dependent="not {} ⫫ {}")
+NOTEBOOK = ASCII._replace(independent="{} ⊥⊥ {}", dependent="not {} ⊥⊥ {}")  # common fonts lack ⫫
 LATEX = Style(
     latex_name,
     r"{} \perp\!\!\!\perp {}",
