@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from ci_logic.graphs.errors import InputError, LimitError, shown, unknown_name
-from ci_logic.kernel.axioms import EXTRAS, Axioms, Rule
-from ci_logic.kernel.claims import Triple, options, variables_of
+from ci_logic.kernel.axioms import BASICS, EXTRAS, Axioms, Rule, placeholders
+from ci_logic.kernel.claims import Triple, options
 from ci_logic.kernel.proof import SIGNATURES
 from ci_logic.notation import printer
 from ci_logic.notation.parser import Reader
@@ -26,7 +26,7 @@ _FAMILIES = {
     "gaussoid": EXTRAS,
 }
 _ADJECTIVES = {"compositional": "composition", "weaklytransitive": "weak transitivity"}
-_NAMES = _FAMILIES | {extra: (extra,) for extra in EXTRAS} | dict.fromkeys(list(SIGNATURES)[:4], ())
+_NAMES = _FAMILIES | {extra: (extra,) for extra in EXTRAS} | dict.fromkeys(BASICS, ())
 _TAKEN = {*SIGNATURES, *_FAMILIES, "assumption", "supposition", "elimination", "cases", "shannon"}
 _RULE_NAME = re.compile(r"\s*([^\W\d][\w -]{0,59}):(?!=)")
 _ARROW = re.compile(r"=>|[⇒⟹]|\\(?:implies|Rightarrow|Longrightarrow)")
@@ -65,11 +65,10 @@ def parse_rules(text: Any) -> list[Rule]:
                 f"{shown(text)}: a rule holds independences only, with 'or' only after '=>'; "
                 "move a 'not' to the other side of the arrow"
             )
-        placeholders = frozenset().union(*map(variables_of, statements))
         if (
             len(premises) > MAX_RULE_PREMISES
             or len(rule.conclusions) > MAX_RULE_OPTIONS
-            or len(placeholders) > MAX_PLACEHOLDERS
+            or len(placeholders(rule)) > MAX_PLACEHOLDERS
         ):
             raise LimitError(
                 f"{shown(text)} is past the limits for a rule: {MAX_RULE_PREMISES} premises, "
@@ -110,7 +109,7 @@ def _named_or_written(text: str) -> Axioms:
 
 
 def rule_text(rule: Rule) -> str:
-    style = printer.among(frozenset().union(*map(variables_of, [*rule.premises, *rule.conclusions])))
+    style = printer.among(placeholders(rule))
     premises, conclusions = ([printer.write(s, style) for s in part] for part in rule[1:])
     return f"{' & '.join(premises)} => {' or '.join(conclusions)}".lstrip()
 

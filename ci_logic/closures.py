@@ -18,7 +18,7 @@ from ci_logic.kernel.table import MAX_VARIABLES, Table
 from ci_logic.notation.parser import Reader
 from ci_logic.notation.printer import names
 from ci_logic.questions import Declared
-from ci_logic.search.bits import as_masks, atoms
+from ci_logic.search.bits import as_masks, atoms, count_atoms
 from ci_logic.search.budget import Deadline, GaveUp
 from ci_logic.search.closure import close
 from ci_logic.search.derivation import MAX_CASE_VARIABLES, needs_cases
@@ -58,7 +58,7 @@ class Closure:
         return (self._universe.statement(as_masks(atom)) for atom in atoms(self.table))
 
     def count_elementary(self) -> int:
-        return sum(row.bit_count() for row in self.table.rows.values())
+        return count_atoms(self.table)
 
     def maximal(self, *, timeout: float | None = None) -> list[Statement]:
         """The statements from which symmetry, decomposition and weak union alone give all the others."""

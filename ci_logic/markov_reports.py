@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from ci_logic.graphs.errors import InputError, LimitError, shown
 from ci_logic.graphs.nodes import node_order
+from ci_logic.kernel.models import Tabled
+from ci_logic.kernel.table import Table
 from ci_logic.semantics.display import Block, Displayed, Grid, counted
 from ci_logic.semantics.observations import SPARSE_EXPECTED_COUNT
 from ci_logic.semantics.witness import Witness
@@ -119,13 +121,8 @@ class Independences(Displayed):
 
     def __contains__(self, statement: Any) -> bool:
         """Whether a statement is listed or, for one about sets, each link of its chain rule."""
-        x, y, z = ([*map(self.variables.index, part)] for part in statement_about(statement, self.variables))
-        given = sum(1 << k for k in z)
-        return all(
-            self._table[min(i, j), max(i, j)] >> (given + sum(1 << k for k in (*x[:a], *y[:b]))) & 1
-            for a, i in enumerate(x)
-            for b, j in enumerate(y)
-        )
+        model = Tabled(self.variables, Table(len(self.variables), self._table))
+        return model.holds(statement_about(statement, self.variables))
 
     def to_dict(self) -> dict[str, Any]:
         return {"variables": list(map(str, self.variables)), "independences": list(map(str, self))}

@@ -16,7 +16,7 @@ from ci_logic.questions import Declared, Premises
 from ci_logic.search.budget import Deadline, GaveUp
 from ci_logic.search.derivation import proof_or_model
 from ci_logic.search.from_graph import graph_evidence
-from ci_logic.search.lines import Line, numbered
+from ci_logic.search.lines import Line, concluded, numbered
 from ci_logic.search.open_graphs import as_diagram
 from ci_logic.statements import CONTRADICTION
 from ci_logic.verdicts import Verdict
@@ -97,7 +97,7 @@ def answer(
         if isinstance(found, Line) and _may_conflict(question):
             with suppress(GaveUp):
                 if isinstance(conflict := searched(question._replace(goal=CONTRADICTION)), Line):
-                    found = conflict if goal == CONTRADICTION else Line(goal, "or introduction", [conflict])
+                    found = concluded(conflict, goal)
         return _judged(question, found, deadline)
     except (GaveUp, LimitError) as limit:
         return Verdict("unknown", question, None, tuple(dict.fromkeys(tried)), str(limit))

@@ -15,8 +15,8 @@ from ci_logic import questions
 from ci_logic.axiom_sets import as_axioms, parse_rules
 from ci_logic.graphs.errors import InputError, shown
 from ci_logic.graphs.graph import Graph
-from ci_logic.kernel.axioms import is_single
-from ci_logic.kernel.claims import Claim, Triple, variables_of
+from ci_logic.kernel.axioms import is_single, placeholders
+from ci_logic.kernel.claims import Claim, Triple
 from ci_logic.kernel.evidence import judge
 from ci_logic.kernel.models import Copies, Parity
 from ci_logic.kernel.question import Question
@@ -221,7 +221,7 @@ def instances(draw: st.DrawFn, rule: str) -> Instance:
     patterns = [*chosen.premises, *chosen.conclusions]
     on_a_side = frozenset().union(*(pattern.left | pattern.right for pattern in patterns))
     sets = {}
-    for name in sorted(frozenset().union(*map(variables_of, patterns)), key=str):
+    for name in sorted(placeholders(chosen), key=str):
         size = 1 if is_single(name) else draw(st.sampled_from([1, 1, 1, 2] if name in on_a_side else [0, 1]))
         sets[name] = [name, f"{name}_2"][:size]
     filled = [Statement(*([v for name in part for v in sets[name]] for part in pattern)) for pattern in patterns]

@@ -15,6 +15,7 @@ from ci_logic.kernel.question import Question
 from ci_logic.kernel.shannon import Identity
 from ci_logic.notation import printer
 from ci_logic.proofs import Proof, identity_text
+from ci_logic.search.bits import count_atoms
 from ci_logic.search.open_graphs import arrows_of
 from ci_logic.statements import CONTRADICTION
 
@@ -92,7 +93,7 @@ class Verdict:
             edges = [f"{printer.names([a])} {kind} {printer.names([b])}" for a, kind, b in arrows_of(evidence)]
             return f"the separations of the graph with just these edges: {'; '.join(edges) or 'none'}"
         if isinstance(evidence, Tabled):
-            count = sum(row.bit_count() for row in evidence.table.rows.values())
+            count = count_atoms(evidence.table)
             return f"a table of {count:,} elementary statements about {printer.names(evidence.variables)}"
         return None
 

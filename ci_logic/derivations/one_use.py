@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 
-from ci_logic.kernel.axioms import EXTRAS, Axioms
+from ci_logic.kernel.axioms import BASICS, EXTRAS, Axioms
 from ci_logic.kernel.claims import Claim, Either, Not, Triple, options
 from ci_logic.kernel.proof import SIGNATURES, follows
 
-TEXTBOOK_RULES = ("symmetry", "decomposition", "weak union", "contraction", "intersection", "composition")
+TEXTBOOK_RULES = (*BASICS, "intersection", "composition")
 _MOST_REORDERED = 4
 
 

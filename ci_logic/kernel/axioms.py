@@ -5,8 +5,9 @@ from collections.abc import Hashable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from ci_logic.kernel.claims import Triple, variables_of
+from ci_logic.kernel.claims import Triple, Variables, variables_of
 
+BASICS = ("symmetry", "decomposition", "weak union", "contraction")
 EXTRAS = ("intersection", "composition", "weak transitivity")
 
 
@@ -29,6 +30,10 @@ class Axioms(NamedTuple):
     own: tuple[Rule, ...] = ()
 
 
+def placeholders(rule: Rule) -> Variables:
+    return frozenset().union(*map(variables_of, [*rule.premises, *rule.conclusions]))
+
+
 def is_single(placeholder: Hashable) -> bool:
     return str(placeholder)[:1].islower()
 
@@ -44,9 +49,9 @@ def is_instance(rule: Rule, cited: Sequence[Triple], concluded: Sequence[Triple]
 def _fills(patterns: list[Triple], statements: list[Triple]) -> bool:
     """A variable can fill only a placeholder that stands in the same parts of the same statements."""
     spare = Counter(_places(statements).values())
-    placeholders = _places(patterns)
-    spare.subtract(place for name, place in placeholders.items() if is_single(name))
-    roomy = {place for name, place in placeholders.items() if not is_single(name)}
+    place_of = _places(patterns)
+    spare.subtract(place for name, place in place_of.items() if is_single(name))
+    roomy = {place for name, place in place_of.items() if not is_single(name)}
     return all(count == 0 or (count > 0 and place in roomy) for place, count in spare.items())
 
 

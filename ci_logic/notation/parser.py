@@ -9,14 +9,13 @@ from ci_logic.graphs.nodes import node_order
 from ci_logic.kernel.claims import Claim, Determined, Either, Not, Triple, variables_of
 from ci_logic.notation.grammar import Grammar
 from ci_logic.notation.runs import run_together, splits
-from ci_logic.notation.tokens import KEYWORDS
+from ci_logic.notation.tokens import KEYWORD_SPELLINGS
 from ci_logic.statements import Dependence, Function, Statement, any_of
 
 MAX_RANGED_IN_ALL = 2_000_000
 
 _NAMES = r"([A-Za-z0-9]\w*+(?:, [A-Za-z0-9]\w*+)*+)"
 _AS_PRINTED = re.compile(rf"{_NAMES} _\|\|_ {_NAMES}(?: \| {_NAMES})?", re.ASCII)
-_NOT_NAMES = KEYWORDS | {"OR", "NOT", "AND", "Not"}
 
 
 class RunTogether(InputError):
@@ -113,7 +112,7 @@ class Reader:
             return None
         parts = [part.split(", ") if part else [] for part in match.groups()]
         for part in parts:
-            if not _NOT_NAMES.isdisjoint(part):
+            if not KEYWORD_SPELLINGS.isdisjoint(part):
                 return None
             if new := set(part).difference(self.by_text):
                 if self.declared:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ci_logic.graphs.errors import InputError, shown
 
 KEYWORDS = frozenset({"and", "by", "contradiction", "from", "given", "not", "or"})
+KEYWORD_SPELLINGS = KEYWORDS | {"OR", "NOT", "AND", "Not"}
 # Words that open a line of a derivation are also quoted when they name a variable.
 RESERVED = re.compile(
     rf"(?i:{'|'.join(sorted(KEYWORDS))}|axioms?|variables?|graph|goal|suppose|assume|case|via|using)\b"
@@ -104,7 +105,7 @@ def tokenize(text: str) -> list[Token]:
         kind, value = str(match.lastgroup), match.group()
         if kind == "word":
             value = value.replace("\\_", "_")
-            if value.lower() in KEYWORDS and (value.islower() or value in ("OR", "NOT", "AND", "Not")):
+            if value in KEYWORD_SPELLINGS:
                 kind = "bar" if value == "given" else value.lower()
         elif kind == "quoted":
             value = _ESCAPE.sub(_unescaped, value[1:-1]) if value[0] == '"' else value[1:-1]

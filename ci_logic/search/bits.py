@@ -28,5 +28,9 @@ def atoms(table: Table, unless: Table | None = None) -> Iterator[Atom]:
             yield i, j, given
 
 
+def count_atoms(table: Table) -> int:
+    return sum(row.bit_count() for row in table.rows.values())
+
+
 def as_masks(atom: Atom) -> Masks:
     return 1 << atom[0], 1 << atom[1], atom[2]

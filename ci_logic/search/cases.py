@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ci_logic.kernel.claims import Claim, Determined, Literal, Not, Triple, Variables, is_true, options, variables_of
 from ci_logic.kernel.question import Question
 from ci_logic.search.budget import Deadline, Recursion, unwound
-from ci_logic.search.lines import Line
+from ci_logic.search.lines import Line, concluded
 from ci_logic.search.prover import Prover
 from ci_logic.statements import Alternatives, Dependence, Statement, any_of
 
@@ -66,7 +66,7 @@ class Cases:
         for supposition in self.supposed:
             if supposition in line.suppositions:
                 line = Line(self.goal, "contradiction", [supposition, line])
-        return line if line.claim == self.goal else Line(self.goal, "or introduction", [line])
+        return concluded(line, self.goal)
 
     def _close(self, prover: Prover, splits: Sequence[Split], rescue: Rescue | None) -> Recursion[Line | None]:
         """A line that says no more than the goal: one of its options, several, or a contradiction."""

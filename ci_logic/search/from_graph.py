@@ -8,8 +8,8 @@ from ci_logic.kernel.evidence import Counterexample
 from ci_logic.kernel.question import Question
 from ci_logic.search.budget import Deadline
 from ci_logic.search.graph_proof import graph_assumptions, prove_separation
-from ci_logic.search.lines import Line
-from ci_logic.search.open_graphs import diagram_of, open_part
+from ci_logic.search.lines import Line, concluded
+from ci_logic.search.open_graphs import open_part
 from ci_logic.statements import CONTRADICTION
 
 
@@ -18,22 +18,18 @@ def graph_evidence(question: Question, graph: Diagram, deadline: Deadline) -> It
     denied = [premise for premise in question.premises if isinstance(premise, Not)]
     wanted = [option for option in options(question.goal) if isinstance(option, Triple)]
     lacking = [premise.statement for premise in denied] + wanted
-
-    def concluded(line: Line) -> Line:
-        return line if line.claim == question.goal else Line(question.goal, "or introduction", [line])
-
+    intersection = "intersection" in question.axioms.extras
     for goal in lacking:
-        intersection = "intersection" in question.axioms.extras
         if graph.separates(goal):
             line = prove_separation(graph, goal, graph_assumptions(graph, goal), intersection, deadline)
             for premise in denied:
                 if premise.statement == goal:
                     line = Line(CONTRADICTION, "elimination", [Line(premise, "assumption"), line])
-            yield concluded(line)
+            yield concluded(line, question.goal)
             return
     if question.goal in denied:
         yield Line(question.goal, "assumption")
-    part = diagram_of(arrow for goal in lacking for arrow in open_part(graph, goal))
+    part = open_part(graph, lacking)
     if question.over is None:
         yield part
         return

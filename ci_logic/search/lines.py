@@ -61,6 +61,11 @@ def mirror(line: Line) -> Line:
     return Line(Statement.trusted(y, x, z), "symmetry", [line])
 
 
+def concluded(line: Line, goal: Claim) -> Line:
+    """The goal, from a line that says some of its options or a contradiction."""
+    return line if line.claim == goal else Line(goal, "or introduction", [line])
+
+
 def ancestry(last: Line) -> Iterator[Line]:
     """The lines that `last` rests on, each after its sources, and then itself."""
     seen = {last}

@@ -34,7 +34,12 @@ def diagram_of(arrows: Iterable[Arrow]) -> Diagram:
     return Diagram(sorter.static_order(), *edges.values())
 
 
-def open_part(graph: Diagram, statement: Triple) -> list[Arrow]:
+def open_part(graph: Diagram, statements: Sequence[Triple]) -> Diagram:
+    """A small part of the graph that still connects each of the statements that it connects."""
+    return diagram_of(arrow for statement in statements for arrow in _open_walk(graph, statement))
+
+
+def _open_walk(graph: Diagram, statement: Triple) -> list[Arrow]:
     """The edges of a shortest open walk: a path, and the way down from its colliders to the conditioning set."""
     queue = [(node, False) for node in sorted(statement.left, key=graph.place.__getitem__)]
     came: dict[tuple[Hashable, bool], tuple[tuple[Hashable, bool], str] | None] = dict.fromkeys(queue)

@@ -14,11 +14,11 @@ from ci_logic.search.coins import coin_models
 from ci_logic.search.facts import NEVER, Fact, written_out
 from ci_logic.search.graph_proof import prove_separation
 from ci_logic.search.lines import Line, ancestry, length
-from ci_logic.search.open_graphs import diagram_of, open_part
+from ci_logic.search.open_graphs import open_part
 from ci_logic.search.recognition import Recognised, pairwise_graphs, recognised_dags
 from ci_logic.search.reductions import by_dependency_basis, by_halving
 from ci_logic.search.shortest import cheapest_fact
-from ci_logic.search.universe import Universe, neighbourhoods, relevant
+from ci_logic.search.universe import Universe, neighbourhoods, relevant, touches
 
 _SMALL = 9  # variables: the table costs next to nothing, and the shortest proof is worth a search
 _NEIGHBOURHOODS = (9, 13, 16, 19)  # variables around the goal, tried before a larger table
@@ -41,12 +41,10 @@ class Prover:
         self.premises, self.extras, self.deadline = premises, extras, deadline
         self.statements = [line.statement for line in premises]
         self.universe = Universe(relevant(focus, self.statements) if widen else focus)
-        self.facts = []
+        self.facts, inside = [], self.universe.variables
         for line in premises:
             deadline.check()
-            x, y, z = line.statement
-            inside = self.universe.variables
-            if z <= inside and not inside.isdisjoint(x) and not inside.isdisjoint(y):
+            if line.statement.given <= inside and touches(inside, line.statement):
                 self.facts.append(Fact(self.universe.masks(line.statement), line.rule == "function", line))
         self.masks = [fact.masks for fact in self.facts]
         self._proofs: dict[Triple, Line | None] = {}
@@ -75,7 +73,7 @@ class Prover:
                     yield model
         graphs = chain((dag.graph for dag in self._dags(lacking)), pairwise_graphs(self.universe, self.masks))
         for graph in graphs:
-            part = diagram_of(arrow for goal in lacking for arrow in open_part(graph, goal))
+            part = open_part(graph, lacking)
             if not any(map(part.separates, lacking)) and all(map(part.separates, self.statements)):
                 yield part
 

@@ -44,7 +44,7 @@ def relevant(focus: Variables, premises: Sequence[Triple]) -> Variables:
         touching: list[Triple] = []
         apart: list[Triple] = []
         for premise in waiting:
-            (touching if _touches(focus, premise) else apart).append(premise)
+            (touching if touches(focus, premise) else apart).append(premise)
         wider = focus.union(*(premise.given for premise in touching))
         if len(wider) == len(focus):
             return focus
@@ -56,7 +56,7 @@ def neighbourhoods(focus: Variables, premises: Sequence[Triple], sizes: Sequence
     offered = None
     for size in sizes:
         while True:
-            wanted = [premise.given - focus for premise in premises if _touches(focus, premise)]
+            wanted = [premise.given - focus for premise in premises if touches(focus, premise)]
             least = min(filter(None, wanted), key=len, default=None)
             if least is None or len(focus) + len(least) > size:
                 break
@@ -65,5 +65,5 @@ def neighbourhoods(focus: Variables, premises: Sequence[Triple], sizes: Sequence
             yield (offered := focus)
 
 
-def _touches(variables: Variables, premise: Triple) -> bool:
+def touches(variables: Variables, premise: Triple) -> bool:
     return not (variables.isdisjoint(premise.left) or variables.isdisjoint(premise.right))

@@ -19,7 +19,7 @@ from ci_logic.kernel.table import MAX_VARIABLES, Table, family
 from ci_logic.markov import check_markov
 from ci_logic.questions import Premises
 from ci_logic.reasoning import answer
-from ci_logic.search.bits import as_masks, atoms
+from ci_logic.search.bits import as_masks, atoms, count_atoms
 from ci_logic.search.budget import Deadline
 from ci_logic.search.closure import close
 from ci_logic.search.universe import Universe
@@ -127,7 +127,7 @@ def _exhaustive(graph: Graph, basis: list[Statement], axioms: Axioms, random: Ra
             found.append(Disagreement(_SEPARATORS, statement, f"given as a minimal separator, but {fault}"))
         separable += separator is not None
     report.checked, report.exhaustive = len(pairs) << size >> 2, True
-    derivable = sum(row.bit_count() for row in derived.rows.values())
+    derivable = count_atoms(derived)
     report.comparisons += [
         Comparison(
             "closure = separation",

@@ -12,8 +12,8 @@ from ci_logic.axiom_sets import parse_rules, rule_text
 from ci_logic.graphs.errors import unknown_name
 from ci_logic.graphs.exhaustive import separation_table
 from ci_logic.graphs.graph import Graph
-from ci_logic.kernel.axioms import Axioms, Rule, is_single
-from ci_logic.kernel.claims import Claim, variables_of
+from ci_logic.kernel.axioms import Axioms, Rule, is_single, placeholders
+from ci_logic.kernel.claims import Claim
 from ci_logic.kernel.question import CLASS_AXIOMS, Question, check_witness
 from ci_logic.kernel.table import Table, fillings, unmet
 from ci_logic.questions import Premises
@@ -75,7 +75,7 @@ def find_unsound(rule: Any, over: str = "discrete", *, timeout: float | None = 6
 
 def _in_distributions(rule: Rule, over: str, deadline: Deadline) -> Iterator[Unsound]:
     """Several discrete variables are one variable with more states, so only Gaussians need larger sets."""
-    names = sorted(frozenset().union(*map(variables_of, [*rule.premises, *rule.conclusions])), key=str)
+    names = sorted(placeholders(rule), key=str)
     sizes = [(1,) if is_single(name) else (0, 1, 2) if over == "gaussian" else (0, 1) for name in names]
     for counts in sorted(product(*sizes), key=sum):
         deadline.check()
