@@ -155,6 +155,10 @@ class _Grader:
             verdict = answer(step.claim, premises, self.axioms, None, Deadline(self.timeout))
             if verdict.proof:
                 uses = self._used(verdict, places)
+                # Guessing a line's sources has a limit, so they may come to light only here.
+                guessed = len(named) == 1 and not step.reason.cited
+                if guessed and is_one_use(named[0], [self.claims[use] for use in uses], step.claim, self.axioms):
+                    return Finding("ok", rule=named[0]), uses
                 rules = {s.rule for s in verdict.proof} - {"assumption", "symmetry"}
                 as_cited = not step.reason.cited or (bool(cited) and set(uses) <= set(cited))
                 # A line that names several rules, or only cases, claims no single step.

@@ -202,8 +202,9 @@ def test_bad_input(text, message):
         ci.check(text)
 
 
-def test_a_rule_without_citations_finds_its_lines_however_far_back():
-    between = "".join(f"P{k} _||_ Q given\n" for k in range(300))
+@pytest.mark.parametrize("side", ["Q", "A"])
+def test_a_rule_without_citations_finds_its_lines_however_far_back(side):
+    between = "".join(f"P{k} _||_ {side} given\n" for k in range(300))
     assert ci.check(f"A _||_ B given\nC _||_ A | B given\n{between}A _||_ B, C by contraction").ok
 
 
