@@ -156,7 +156,7 @@ class _Grader:
             if verdict.proof:
                 uses = self._used(verdict, places)
                 # Guessing a line's sources has a limit, so they may come to light only here.
-                guessed = len(named) == 1 and not step.reason.cited
+                guessed = len(named) == 1 and named[0] in self.rules and not step.reason.cited
                 if guessed and is_one_use(named[0], [self.claims[use] for use in uses], step.claim, self.axioms):
                     return Finding("ok", rule=named[0]), uses
                 rules = {s.rule for s in verdict.proof} - {"assumption", "symmetry"}
